@@ -18,12 +18,12 @@ import grpc
 import uvloop
 
 from referee.games.seats import SEATS, A
-from referee.match.signing import Signer
+from referee.log.signing import Signer
 from referee.service.failures import Context
 from referee.v1 import match_service_pb2 as pb
 from referee.v1.match_pb2 import Action, Prompt, View
 from referee_cli.hosting import open_store
-from store.logs import Entry, Store, Tip
+from referee_store.logs import Entry, Store, Tip
 
 # About as many as a BASH&SMASH! match has.
 _ACTIONS = 48

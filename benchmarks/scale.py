@@ -19,7 +19,7 @@ from referee.v1.match_service_pb2 import CreateMatchResponse
 from referee_client import Referee
 from referee_client.bench import bench
 from referee_client.bots import random_bot
-from replay.verify import verify_match
+from referee_replay.verify.match import verify_match
 
 OPEN_MATCHES = 10_000
 _AT_ONCE = 50

@@ -16,14 +16,14 @@ from random import Random
 import uvloop
 
 from referee.games.registry import GAMES
-from referee.service.keys import load_or_make_keys
-from referee.service.server import Settings, serving
-from referee_cli.admin.archive import Archivist
-from referee_cli.admin.backup import back_up
+from referee.service.auth.keys import load_or_make_keys
+from referee.service.hosting.server import Settings, serving
+from referee_admin.archive import Archivist
+from referee_admin.backup import back_up
 from referee_cli.hosting import open_store
 from referee_client import Referee
 from referee_client.bots import play_seat, random_bot
-from store.logs import Store
+from referee_store.logs import Store
 
 AT_ONCE = 10
 

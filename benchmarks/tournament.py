@@ -7,8 +7,9 @@ import random
 import sys
 import time
 
-from referee.tournament import limits, ranking, results, settings
+from referee.tournament import limits, results, settings
 from referee.tournament.decide import decide
+from referee.tournament.standings import ranking
 from referee.tournament.state import State, evolve
 from referee.v1 import tournament_pb2 as pb
 from referee.v1.result_pb2 import Result, Score

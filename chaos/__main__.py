@@ -18,8 +18,8 @@ from chaos.report import report
 from chaos.running import run_trial
 from chaos.trials import TRIALS, Trial
 from chaos.waiting import Stuck
-from store.errors import Unavailable
-from store.program import find_redis_server
+from referee_store.embedded.installing import find_redis_server
+from referee_store.errors import Unavailable
 
 
 def main() -> int:

@@ -6,11 +6,11 @@ from enum import Enum
 from typing import NamedTuple
 
 from chaos.testimony import Testimony, Witness, digest_of
+from referee.log.envelope import Envelope, lines_of, read_envelope
 from referee.match.history import History
 from referee.v1.log_pb2 import Record, RefusalRecord
-from replay.envelope import Envelope, lines_of, read_envelope
-from replay.trust import Trust
-from replay.verify import verify_envelope
+from referee_replay.verify.match import verify_envelope
+from referee_replay.verify.trust import Trust
 
 
 class Breach(Enum):

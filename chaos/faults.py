@@ -10,9 +10,9 @@ from chaos.fleets import ClusterFleet, Fleet, SentinelFleet
 from chaos.node import Node
 from chaos.referees import RefereeProcess, Referees
 from chaos.waiting import until
-from store.informants import info_fields
-from store.keys import SHARDS
-from store.lane import TIMEOUT_SECONDS
+from referee_store.keys import SHARDS
+from referee_store.redis.batching import TIMEOUT_SECONDS
+from referee_store.redis.discovery import info_fields
 
 
 class Rig(NamedTuple):

@@ -10,8 +10,8 @@ from chaos.child import LOOPBACK
 from chaos.network import Network
 from chaos.node import Node
 from chaos.waiting import until
-from store.cluster import SLOTS
-from store.informants import as_fields, info_fields
+from referee_store.redis.cluster import SLOTS
+from referee_store.redis.discovery import as_fields, info_fields
 
 SERVICE = "referee"
 _CLUSTER_SLOTS = 16_384

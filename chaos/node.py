@@ -9,8 +9,8 @@ from typing import Any
 from chaos.child import LOOPBACK, Child
 from chaos.network import Link
 from chaos.waiting import Stuck, until
-from store.addresses import connection_to
-from store.informants import ask, info_fields
+from referee_store.redis.addresses import connection_to
+from referee_store.redis.discovery import ask, info_fields
 
 
 class Node(Child):

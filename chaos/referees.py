@@ -14,7 +14,7 @@ from chaos.child import LOOPBACK, Child
 from chaos.fleets import Fleet
 from chaos.network import Link
 from chaos.waiting import until
-from referee.service.keys import Keys, load_or_make_keys, load_or_make_organiser_token
+from referee.service.auth.keys import Keys, load_or_make_keys, load_or_make_organiser_token
 
 _READY = '"address"'
 

@@ -19,11 +19,11 @@ from chaos.fleets import Fleet, running_fleet
 from chaos.referees import Referees, running_referees
 from chaos.trials import Trial
 from chaos.waiting import Stuck, until
-from referee.match.signing import Signer
-from referee.service.exports import export_log
+from referee.log.signing import Signer
 from referee.service.failures import NotFound
-from referee.service.table import DEADLINES, MATCHES, log_name
-from store.logs import Store
+from referee.service.logs.exports import export_log
+from referee.service.logs.match_log import DEADLINES, MATCHES, log_name
+from referee_store.logs import Store
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from redis.exceptions import RedisError
 
-from store.errors import Unavailable
+from referee_store.errors import Unavailable
 
 _PATIENCE_SECONDS = 90
 

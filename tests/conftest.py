@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from store.program import find_redis_server
+from referee_store.embedded.installing import find_redis_server
 from tests.support.processes import ServerProcess
 from tests.support.service import running_service
 

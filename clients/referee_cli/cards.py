@@ -7,16 +7,16 @@ from pathlib import Path
 from rich.text import Text
 
 from referee.errors import BadInput, Problem, TooLarge
+from referee.files import read_text
 from referee.games.precious_memories import options
 from referee.games.precious_memories.cards import decks, sets
 from referee.games.precious_memories.cards.card import Card
 from referee.games.precious_memories.game import PreciousMemories
 from referee.match.setups import read_options
 from referee.text.typed import fold, quoted, suggestion
-from referee_cli import terminal
 from referee_cli.failures import NO
-from replay.drawing.precious_memories import full_name, price, small_print
-from replay.files import read_text
+from referee_cli.output import terminal
+from referee_replay.terminal.precious_memories import full_name, price, small_print
 
 
 def check_set(path: Path, as_json: bool) -> int:

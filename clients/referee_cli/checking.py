@@ -5,13 +5,13 @@ from pathlib import Path
 from google.protobuf.json_format import MessageToDict
 from rich.text import Text
 
+from referee.files import read_text
 from referee.games.seats import JUDGE
 from referee.match import views
-from referee_cli import listings, terminal
 from referee_cli.failures import NO
-from replay.drawing.screen import refusal_line
-from replay.files import read_text
-from replay.transcripts.checking import check_transcript
+from referee_cli.output import listings, terminal
+from referee_replay.terminal.screen import refusal_line
+from referee_replay.transcripts.checking import check_transcript
 
 
 def check_file(path: Path, as_json: bool) -> int:

@@ -18,14 +18,14 @@ from referee.match.narration import narrate_result
 from referee.v1.dispute_pb2 import RULING_KIND_EXTRA_TIME, Ruling
 from referee.v1.log_pb2 import Receipt, Record
 from referee.v1.match_pb2 import Refused, TimeControl
-from referee_cli import terminal
 from referee_cli.hosting import temporary_referee
+from referee_cli.output import terminal
 from referee_client import Referee
 from referee_client.bots import best_bot, play_seat
-from replay.drawing.screen import refusal_line, screen, told
-from replay.report import render_report
-from replay.trust import Trust
-from replay.verify import verify_match
+from referee_replay.report import render_report
+from referee_replay.terminal.screen import refusal_line, screen, told
+from referee_replay.verify.match import verify_match
+from referee_replay.verify.trust import Trust
 
 _NAMES = ("North", "South")
 _OPENING_RECORDS = 8

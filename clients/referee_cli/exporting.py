@@ -5,13 +5,14 @@ import secrets
 from pathlib import Path
 
 from referee.errors import BadInput
-from referee.match.ids import is_id
-from referee.match.signing import Signer
-from referee.service.exports import export_log
-from referee.service.keys import KEYS_FILE, load_keys
-from referee.service.table import log_name
+from referee.log.ids import is_id
+from referee.log.signing import Signer
+from referee.service.auth.keys import KEYS_FILE, load_keys
+from referee.service.logs.exports import export_log
+from referee.service.logs.match_log import log_name
 from referee.text.typed import quoted
-from referee_cli import hosting, terminal
+from referee_cli import hosting
+from referee_cli.output import terminal
 
 
 async def export_from_store(match_id: str, data: Path | None, redis_url: str) -> bytes:

@@ -5,8 +5,8 @@ import sys
 import traceback
 
 from referee.errors import BadInput
-from referee_cli import terminal
-from store.errors import BadAddress, Damaged, Unavailable
+from referee_cli.output import terminal
+from referee_store.errors import BadAddress, Damaged, Unavailable
 
 NO = 1
 BAD_INPUT = 2

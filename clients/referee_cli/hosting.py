@@ -9,14 +9,14 @@ from pathlib import Path
 import platformdirs
 
 from referee.errors import BadInput
-from referee.service.archived import StoreWithArchive
-from referee.service.keys import load_or_make_keys
-from referee.service.server import Settings, serving
-from referee_cli import terminal
+from referee.service.auth.keys import load_or_make_keys
+from referee.service.hosting.server import Settings, serving
+from referee.service.logs.archived import StoreWithArchive
+from referee_cli.output import terminal
 from referee_client import Referee
-from store.embedded import FolderInUse, embedded_redis
-from store.logs import Store
-from store.program import find_redis_server
+from referee_store.embedded.installing import find_redis_server
+from referee_store.embedded.server import FolderInUse, embedded_redis
+from referee_store.logs import Store
 
 _REDIS_FOLDER = "redis"
 

@@ -11,12 +11,12 @@ from rich.text import Text
 from referee.text.typed import fold, printable
 from referee.v1.match_pb2 import View
 from referee.v1.match_service_pb2 import WatchResponse
-from referee_cli import terminal
 from referee_cli.keyboard import Keyboard
+from referee_cli.output import terminal
 from referee_client import Referee, RefereeError, Seat
 from referee_client.receipts import ReceiptFile
-from replay.drawing.registry import DRAWINGS
-from replay.drawing.screen import refusal_line, screen, told
+from referee_replay.terminal.registry import DRAWINGS
+from referee_replay.terminal.screen import refusal_line, screen, told
 
 _HELP = "Also: judge MESSAGE, appeal MESSAGE, concede, table, auto (passing on or off), quit."
 _MISTYPED = (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.RESOURCE_EXHAUSTED)

@@ -11,9 +11,9 @@ import platformdirs
 import uvloop
 
 from referee.errors import BadInput
+from referee.files import read_bytes
 from referee.text.typed import quoted
 from referee_client import Connection, Referee
-from replay.files import read_bytes
 
 T = TypeVar("T")
 

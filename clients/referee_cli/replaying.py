@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, Any, Self
 
 from referee import limits
 from referee.errors import BadInput
+from referee.files import read_bytes
 from referee.games.seats import JUDGE, SEATS, SPECTATOR, Viewer, letter, sees_secrets
+from referee.log.ids import is_id
 from referee.match.history import History
-from referee.match.ids import is_id
 from referee.match.narration import narrate
 from referee.v1.judge_service_pb2 import ReviewMatchResponse
 from referee.v1.match_pb2 import STATUS_OVER
 from referee.v1.seat_pb2 import Seat
-from referee_cli import listings, terminal
 from referee_cli.failures import NO
-from replay.answers import Situation, situation
-from replay.drawing.screen import screen, told, told_refusal
-from replay.files import read_bytes
-from replay.transcripts.writing import write_transcript
-from replay.trust import Trust
-from replay.verify import Verification, verify_match
+from referee_cli.output import listings, terminal
+from referee_replay.situations import Situation, situation
+from referee_replay.terminal.screen import screen, told, told_refusal
+from referee_replay.transcripts.writing import write_transcript
+from referee_replay.verify.match import Verification, verify_match
+from referee_replay.verify.trust import Trust
 
 if TYPE_CHECKING:
     from referee_client import Referee
@@ -83,7 +83,7 @@ class Replay:
         listings.show_view(self._view)
 
     def write_report(self, path: Path) -> None:
-        from replay.report import render_report
+        from referee_replay.report import render_report
 
         terminal.save(path, render_report(self._review, self._verification, self._seq).encode())
 

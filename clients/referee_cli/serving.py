@@ -14,22 +14,22 @@ from typing import Any, NamedTuple
 from prometheus_client import CollectorRegistry, multiprocess, start_http_server
 
 from referee.errors import BadInput
-from referee.service import metrics, ports
-from referee.service.json_log import logging_json
-from referee.service.keys import (
+from referee.service.auth.keys import (
     ORGANISER_TOKEN_FILE,
     checked_organiser_token,
     load_or_make_keys,
     load_or_make_organiser_token,
 )
-from referee_cli import terminal, workers
-from referee_cli.certificates import read_tls
+from referee.service.hosting import metrics, ports, workers
+from referee.service.hosting.certificates import read_tls
+from referee.service.hosting.json_log import logging_json
+from referee.service.hosting.worker import Job, working
 from referee_cli.hosting import redis_for
+from referee_cli.output import terminal
 from referee_cli.remote import ORGANISER_VARIABLE, offering_organiser_token
-from referee_cli.worker import Job, working
 from referee_client import Connection
-from store.durability import risks
-from store.logs import Store
+from referee_store.durability import risks
+from referee_store.logs import Store
 
 log = logging.getLogger(__name__)
 

@@ -7,13 +7,13 @@ from typing import Any
 from rich.progress import track
 
 from referee.errors import BadInput
-from referee_cli import terminal
+from referee.files import read_text
+from referee.log.envelope import Fault
 from referee_cli.failures import BAD_INPUT, NO
-from replay.audit import Audit, audit_all, evidence_files
-from replay.envelope import Fault
-from replay.files import read_text
-from replay.receipts import read_receipts
-from replay.trust import Trust, read_public_key
+from referee_cli.output import terminal
+from referee_replay.verify.audit import Audit, audit_all, evidence_files
+from referee_replay.verify.receipts import read_receipts
+from referee_replay.verify.trust import Trust, read_public_key
 
 _MOST_FILES_IN_FULL = 3
 

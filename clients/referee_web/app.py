@@ -14,11 +14,11 @@ from starlette.staticfiles import StaticFiles
 from referee.errors import BadInput, TooLarge
 from referee.text.decoding import decode
 from referee_client import Connection, RefereeError
+from referee_replay.report import assets
 from referee_web import wire
 from referee_web.auditing import audit_upload
 from referee_web.bridge import Bridge
 from referee_web.streams import Streams
-from replay.report import assets
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 

@@ -2,17 +2,17 @@
 
 from referee.errors import BadInput
 from referee.games.seats import JUDGE, VIEWER_BY_NAME, Viewer
+from referee.log.envelope import lines_of, read_envelope
 from referee.text.decoding import decode
 from referee.v1.log_pb2 import Record
+from referee_replay.report import render_report
+from referee_replay.report.verdict import FAILS, VERIFIES, Verdict, verdict_for
+from referee_replay.verify.bundle import verify_bundle
+from referee_replay.verify.bundle_file import is_bundle, matches_in
+from referee_replay.verify.match import verify_match
+from referee_replay.verify.receipts import read_receipts
+from referee_replay.verify.trust import Trust, read_public_key
 from referee_web import wire
-from replay.bundle import verify_bundle
-from replay.bundle_file import is_bundle, matches_in
-from replay.envelope import lines_of, read_envelope
-from replay.receipts import read_receipts
-from replay.report import render_report
-from replay.report.verdict import FAILS, VERIFIES, Verdict, verdict_for
-from replay.trust import Trust, read_public_key
-from replay.verify import verify_match
 
 _STRAY_RECEIPTS = "None of the receipts given is for this evidence."
 

@@ -8,9 +8,9 @@ import grpc
 from referee.v1.judge_service_pb2 import ReviewMatchResponse
 from referee.v1.match_service_pb2 import WatchRequest
 from referee_client import Referee, RefereeError
+from referee_replay.report.packing import Packer
+from referee_replay.report.timeline import Timeline
 from referee_web.wire import Json
-from replay.report.packing import Packer
-from replay.report.timeline import Timeline
 
 # Watch ends with the match, but a correction or a rewind may follow.
 _AFTER_THE_END_SECONDS = 2

@@ -9,7 +9,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from replay.report import assets
+from referee_replay.report import assets
 
 
 def _headers() -> dict[str, str]:

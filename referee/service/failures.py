@@ -11,7 +11,7 @@ import grpc
 from grpc import StatusCode
 
 from referee.errors import BadInput, TooLarge
-from store.errors import Damaged, Unavailable
+from referee_store.errors import Damaged, Unavailable
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,8 @@ from typing import TypeVar
 from referee.errors import BadInput, Refusal, TooLarge
 from referee.limits import REMARK_CHARACTERS
 from referee.text.typed import check_length, fold, quoted
-from referee.tournament import limits, ranking, rounds, settling
+from referee.tournament import limits, rounds, settling
+from referee.tournament.standings import ranking
 from referee.tournament.state import ACTIVE, DISQUALIFIED, DROPPED, Player, State, evolve
 from referee.v1.log_pb2 import ROLE_PLAYER
 from referee.v1.tournament_pb2 import Registration, StatusChange, TournamentCommand

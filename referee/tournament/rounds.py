@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from referee.errors import BadInput, Refusal
 from referee.text.typed import quoted
-from referee.tournament import cut, lots, ranking, swiss
+from referee.tournament import lots
+from referee.tournament.formats import cut, swiss
+from referee.tournament.formats.swiss import Pair
+from referee.tournament.standings import ranking
 from referee.tournament.state import State
-from referee.tournament.swiss import Pair
 from referee.v1.tournament_pb2 import Swap, TournamentCommand, TournamentEvent
 
 RoundStarted = TournamentEvent.RoundStarted

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from referee.games.seats import A, B, Seat
 from referee.text.typed import fold
+from referee.tournament.files.results_file import BYE_WORDS
 from referee.tournament.results import BYE
-from referee.tournament.results_file import BYE_WORDS
 from referee.v1 import tournament_pb2 as pb
 from referee.v1.result_pb2 import Result
 

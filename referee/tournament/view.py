@@ -5,8 +5,10 @@ import hashlib
 from referee.errors import BadInput
 from referee.games.seats import A, B, Seat
 from referee.text.typed import fold
-from referee.tournament import cut, ranking, rounds, standings
+from referee.tournament import rounds
+from referee.tournament.formats import cut
 from referee.tournament.names import Directory
+from referee.tournament.standings import figures, ranking
 from referee.tournament.state import Player, State, Table
 from referee.v1 import tournament_service_pb2 as pb
 
@@ -49,7 +51,7 @@ def directory(state: State) -> Directory[Player]:
 def round_of(state: State, number: int) -> pb.TournamentRound:
     if not 1 <= number <= len(state.rounds):
         raise BadInput(f"Round {number} has not started.")
-    points = standings.points(ranking.swiss_results(state, before_round=number))
+    points = figures.points(ranking.swiss_results(state, before_round=number))
     tables = state.rounds[number - 1]
     return pb.TournamentRound(
         round=number,

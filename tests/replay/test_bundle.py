@@ -7,9 +7,10 @@ import pytest
 
 from referee import limits
 from referee.errors import BadInput
-from referee.match import chain
-from referee.match.evidence import evidence_lines
-from referee.match.signing import Signer
+from referee.log import chain
+from referee.log.envelope import lines_of, read_envelope
+from referee.log.evidence import evidence_lines
+from referee.log.signing import Signer
 from referee.tournament import lots
 from referee.tournament.decide import decide
 from referee.tournament.state import State, evolve
@@ -17,13 +18,12 @@ from referee.v1.dispute_pb2 import RULING_KIND_CORRECT_RESULT, Ruling
 from referee.v1.log_pb2 import ROLE_JUDGE
 from referee.v1.result_pb2 import Result
 from referee.v1.tournament_pb2 import Swap, TournamentRecord
-from replay import tournament_log
-from replay.audit import audit_file
-from replay.bundle import verify_bundle
-from replay.bundle_file import matches_in
-from replay.envelope import lines_of, read_envelope
-from replay.trust import Trust
-from replay.verify import verify_match
+from referee_replay.verify import tournament
+from referee_replay.verify.audit import audit_file
+from referee_replay.verify.bundle import verify_bundle
+from referee_replay.verify.bundle_file import matches_in
+from referee_replay.verify.match import verify_match
+from referee_replay.verify.trust import Trust
 from tests.support.service import running_service
 from tests.support.tournaments import Cup
 
@@ -185,7 +185,7 @@ def test_another_key_is_caught(sample):
 
 
 def test_a_later_change_to_the_pairing_rules_is_reported_as_that_and_not_as_tampering(sample, monkeypatch):
-    monkeypatch.setattr(tournament_log, "RULES_VERSION", 2)
+    monkeypatch.setattr(tournament, "RULES_VERSION", 2)
     shuffled = lots.shuffled
     monkeypatch.setattr(lots, "shuffled", lambda *arguments: shuffled(*arguments)[::-1])
     found = verified(sample.bundle)

@@ -9,9 +9,9 @@ from referee.match import views
 from referee.v1.dispute_pb2 import RULING_KIND_NO_ACTION, Call, Ruling
 from referee.v1.log_pb2 import ROLE_ORGANISER, ROLE_PLAYER, ROLE_REFEREE, Command
 from referee.v1.match_pb2 import Outage, TimeControl
-from replay.answers import situation
-from replay.transcripts.checking import check_transcript
-from replay.transcripts.writing import write_transcript
+from referee_replay.situations import situation
+from referee_replay.transcripts.checking import check_transcript
+from referee_replay.transcripts.writing import write_transcript
 from tests.support.matches import LocalMatch, match_request
 
 CLEAN = (

@@ -11,14 +11,14 @@ from referee.errors import BadInput
 from referee.games.bash_and_smash import rules
 from referee.games.bash_and_smash.game import BashAndSmash
 from referee.games.seats import A, B
+from referee.log.signing import Signer
 from referee.match.decide import decide
-from referee.match.signing import Signer
 from referee.v1.dispute_pb2 import RULING_KIND_MATCH_LOSS, Ruling
 from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_PLAYER, Command, Record
 from referee.v1.match_pb2 import TimeControl
-from replay.receipts import read_receipts
-from replay.trust import Trust
-from replay.verify import verify_match
+from referee_replay.verify.match import verify_match
+from referee_replay.verify.receipts import read_receipts
+from referee_replay.verify.trust import Trust
 from tests.support.matches import SIGNER, LocalMatch, match_request
 
 FORGER = Signer(bytes(32))

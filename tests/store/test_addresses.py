@@ -1,7 +1,7 @@
 import pytest
 
-from store.addresses import read_address
-from store.errors import BadAddress
+from referee_store.errors import BadAddress
+from referee_store.redis.addresses import read_address
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from chaos.node import Node
-from store.errors import Unavailable
+from referee_store.errors import Unavailable
 from tests.store.writing import append, entries, opened, patiently
 from tests.support.service import eventually
 

@@ -6,10 +6,10 @@ from contextlib import aclosing
 import pytest
 
 from chaos.fleets import Layout, running_fleet
-from store.changes import changes
-from store.errors import Damaged, Unavailable
-from store.keys import SHARDS, shard_of, stream_keys
-from store.logs import PAGE, Entry, Listed, Pulse, Tip
+from referee_store.changes import changes
+from referee_store.errors import Damaged, Unavailable
+from referee_store.keys import SHARDS, shard_of, stream_keys
+from referee_store.logs import PAGE, Entry, Listed, Pulse, Tip
 from tests.store.writing import EMPTY, append, entries, entry, fill, log_in, opened, patiently, tip
 
 LOG = "match:1"

@@ -3,8 +3,8 @@
 import pytest
 
 from chaos.fleets import Layout, running_fleet
-from store.durability import risks
-from store.errors import Unavailable
+from referee_store.durability import risks
+from referee_store.errors import Unavailable
 from tests.store.writing import opened
 
 

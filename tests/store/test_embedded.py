@@ -9,16 +9,16 @@ import sys
 import psutil
 import pytest
 
-from store.durability import risks
-from store.embedded import FolderInUse, embedded_redis
-from store.errors import Unavailable
+from referee_store.durability import risks
+from referee_store.embedded.server import FolderInUse, embedded_redis
+from referee_store.errors import Unavailable
 from tests.store.writing import append, entries, fill, opened, patiently
 from tests.support.service import eventually
 
 LOG = "match:1"
 OWNER = """
 import asyncio, pathlib, sys
-from store.embedded import embedded_redis
+from referee_store.embedded.server import embedded_redis
 
 async def main():
     async with embedded_redis(sys.argv[1], pathlib.Path(sys.argv[2])) as url:

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from chaos.fleets import Layout, running_fleet
-from store.errors import Unavailable
-from store.keys import SHARDS, stream_keys
-from store.logs import Tip
+from referee_store.errors import Unavailable
+from referee_store.keys import SHARDS, stream_keys
+from referee_store.logs import Tip
 from tests.store.writing import append, entries, fill, log_in, opened, patiently, tip
 from tests.support.service import eventually
 

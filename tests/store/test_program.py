@@ -3,8 +3,8 @@
 import pytest
 import rattler
 
-from store.errors import Unavailable
-from store.program import find_redis_server
+from referee_store.embedded.installing import find_redis_server
+from referee_store.errors import Unavailable
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import asyncio
 from contextlib import asynccontextmanager
 from itertools import count
 
-from store.errors import Unavailable
-from store.keys import shard_of
-from store.logs import Entry, Store, Tip
+from referee_store.errors import Unavailable
+from referee_store.keys import shard_of
+from referee_store.logs import Entry, Store, Tip
 
 EMPTY = (Tip(), Tip())
 

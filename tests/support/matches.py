@@ -4,13 +4,13 @@ from random import Random
 
 from referee.errors import Refusal
 from referee.games.seats import SEAT_BY_LETTER
-from referee.match import chain
+from referee.log import chain
+from referee.log.evidence import evidence_lines
+from referee.log.signing import Signer
 from referee.match.actions import read_action
 from referee.match.decide import begin, decide
-from referee.match.evidence import evidence_lines
 from referee.match.history import History
 from referee.match.setups import prepare_setup
-from referee.match.signing import Signer
 from referee.v1.log_pb2 import ROLE_ORGANISER, ROLE_PLAYER, Command, Record, RefusalRecord
 from referee.v1.match_service_pb2 import CreateMatchRequest
 

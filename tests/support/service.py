@@ -7,11 +7,11 @@ from typing import NamedTuple
 import pytest
 import redis.asyncio
 
-from referee.service.keys import load_or_make_keys
-from referee.service.server import Settings, serving
+from referee.service.auth.keys import load_or_make_keys
+from referee.service.hosting.server import Settings, serving
 from referee_client import Connection, Referee, RefereeError
-from store.embedded import embedded_redis
-from store.logs import Store
+from referee_store.embedded.server import embedded_redis
+from referee_store.logs import Store
 
 ORGANISER_TOKEN = "the-organiser's-token"
 

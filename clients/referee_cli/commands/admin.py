@@ -9,9 +9,9 @@ import typer
 from referee_cli.options import AsJson, DataFolder, RedisUrl, command_group
 
 if TYPE_CHECKING:
-    from referee.service.keys import Keys
-    from referee_cli.admin.outcome import Outcome
-    from store.logs import Store
+    from referee.service.auth.keys import Keys
+    from referee_admin.outcome import Outcome
+    from referee_store.logs import Store
 
 app = command_group("Back up, restore, archive, reindex, and change the signing key.")
 
@@ -26,8 +26,8 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Save every log and the secret keys in one file. Matches can go on meanwhile."""
+    from referee_admin.backup import back_up
     from referee_cli import hosting
-    from referee_cli.admin.backup import back_up
 
     heading = f"Saved {file}. It holds the referee's secret keys: keep it safe."
     _finish(back_up(hosting.data_folder(data), redis, file), heading, as_json)
@@ -41,8 +41,8 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Fill a new data folder, or an empty Redis, from a backup."""
+    from referee_admin.backup import restore
     from referee_cli import hosting
-    from referee_cli.admin.backup import restore
 
     _finish(restore(hosting.data_folder(data), redis, file), f"Restored {file}.", as_json)
 
@@ -68,7 +68,7 @@ def archive(
     from math import isnan
 
     from referee.errors import BadInput
-    from referee_cli.admin.archive import Archivist
+    from referee_admin.archive import Archivist
 
     if isnan(older_than + forget_after):
         raise BadInput("DAYS is a number.")
@@ -88,8 +88,8 @@ def unarchive(
     as_json: AsJson = False,
 ) -> None:
     """Bring archived matches back into Redis. The files stay."""
-    from referee_cli.admin.archive import unarchive
-    from replay.audit import evidence_files
+    from referee_admin.archive import unarchive
+    from referee_replay.verify.audit import evidence_files
 
     found = evidence_files(files)
     _finish(_on_store(data, redis, lambda store, keys: unarchive(store, keys, found)), "Matches:", as_json)
@@ -98,7 +98,7 @@ def unarchive(
 @app.command()
 def reindex(data: DataFolder = None, redis: RedisUrl = "", as_json: AsJson = False) -> None:
     """Rebuild the lists of matches, tournaments, deadlines and judge calls from the logs."""
-    from referee_cli.admin.indexes import rebuild_indexes
+    from referee_admin.indexes import rebuild_indexes
 
     _finish(
         _on_store(data, redis, lambda store, _: rebuild_indexes(store)), "Matches and tournaments:", as_json
@@ -108,8 +108,9 @@ def reindex(data: DataFolder = None, redis: RedisUrl = "", as_json: AsJson = Fal
 @app.command()
 def rotate_key(data: DataFolder = None, as_json: AsJson = False) -> None:
     """Change the signing key. Old evidence and receipts still verify, and tokens still work."""
-    from referee.service.keys import KEYS_FILE, rotate_signing_key
-    from referee_cli import hosting, terminal
+    from referee.service.auth.keys import KEYS_FILE, rotate_signing_key
+    from referee_cli import hosting
+    from referee_cli.output import terminal
 
     folder = hosting.data_folder(data)
     *former, public_key = rotate_signing_key(folder).public_keys
@@ -125,7 +126,7 @@ def rotate_key(data: DataFolder = None, as_json: AsJson = False) -> None:
 async def _on_store(
     data: Path | None, redis: str, work: Callable[["Store", "Keys"], Awaitable["Outcome"]]
 ) -> "Outcome":
-    from referee.service.keys import load_keys
+    from referee.service.auth.keys import load_keys
     from referee_cli import hosting
 
     folder = hosting.data_folder(data)

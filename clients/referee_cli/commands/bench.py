@@ -18,7 +18,8 @@ def bench(
 ) -> None:
     """Measure a running referee. The matches stay in its log."""
     from referee.games.registry import find_game
-    from referee_cli import remote, terminal
+    from referee_cli import remote
+    from referee_cli.output import terminal
     from referee_client.bench import bench
 
     game = find_game(game).id

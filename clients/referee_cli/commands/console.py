@@ -24,7 +24,8 @@ def console(
     import signal
 
     from referee.errors import BadInput
-    from referee_cli import remote, terminal
+    from referee_cli import remote
+    from referee_cli.output import terminal
     from referee_client import Referee
     from referee_web.server import serving_console
 

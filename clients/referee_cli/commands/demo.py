@@ -19,8 +19,8 @@ def demo(
     import uvloop
 
     from referee.games.registry import GAMES, find_game
-    from referee_cli import terminal
     from referee_cli.demonstration import demonstrate
+    from referee_cli.output import terminal
 
     games = [find_game(game)] if game else list(GAMES.values())
     out.mkdir(parents=True, exist_ok=True)

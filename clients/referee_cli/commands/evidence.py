@@ -37,8 +37,9 @@ def export(
     """Save a match's evidence: one file that proves it."""
     import uvloop
 
-    from referee_cli import remote, terminal
+    from referee_cli import remote
     from referee_cli.exporting import export_from_store
+    from referee_cli.output import terminal
 
     if data or redis:
         evidence = uvloop.run(export_from_store(match, data, redis))

@@ -42,7 +42,8 @@ def appoint(
     as_json: AsJson = False,
 ) -> None:
     """Appoint a judge, and print their token."""
-    from referee_cli import remote, terminal
+    from referee_cli import remote
+    from referee_cli.output import terminal
 
     appointed = remote.call(
         server, token, lambda referee: referee.judging.appoint(name, request_id=request_id), organiser=True
@@ -62,7 +63,8 @@ def revoke(
     as_json: AsJson = False,
 ) -> None:
     """Revoke a judge's token. Their rulings stand."""
-    from referee_cli import remote, terminal
+    from referee_cli import remote
+    from referee_cli.output import terminal
 
     remote.call(
         server, token, lambda referee: referee.judging.revoke(name, request_id=request_id), organiser=True
@@ -76,7 +78,8 @@ def revoke(
 @app.command("list", rich_help_panel="Organiser")
 def list_judges(server: Server = DEFAULT_SERVER, token: Token = "", as_json: AsJson = False) -> None:
     """List the judges."""
-    from referee_cli import remote, terminal
+    from referee_cli import remote
+    from referee_cli.output import terminal
 
     names = remote.call(server, token, lambda referee: referee.judging.judges(), organiser=True)
     if as_json:
@@ -110,7 +113,8 @@ def call(
     as_json: AsJson = False,
 ) -> None:
     """Call a judge, or appeal. The match pauses until the answer."""
-    from referee_cli import listings, remote
+    from referee_cli import remote
+    from referee_cli.output import listings
 
     response = remote.call(
         server,
@@ -135,7 +139,8 @@ def calls(
     as_json: AsJson = False,
 ) -> None:
     """Show the open calls, oldest first."""
-    from referee_cli import listings, remote, terminal
+    from referee_cli import remote
+    from referee_cli.output import listings, terminal
 
     async def show(referee: "Referee") -> None:
         async for open_calls in referee.judging.watch_calls():
@@ -207,8 +212,9 @@ def rule(
 ) -> None:
     """Give a ruling. It answers the open call, and play goes on."""
     from referee.v1.dispute_pb2 import Ruling
-    from referee_cli import arguments, listings, remote
-    from replay.transcripts.rulings import read_result
+    from referee_cli import arguments, remote
+    from referee_cli.output import listings
+    from referee_replay.transcripts.rulings import read_result
 
     given = Ruling(
         kind=arguments.ruling_named(ruling),
@@ -244,7 +250,8 @@ def rewind(
 ) -> None:
     """Take a match back to an earlier record, after showing what the players have seen since."""
     from referee.v1.dispute_pb2 import RULING_KIND_REWIND, Ruling
-    from referee_cli import listings, remote, terminal
+    from referee_cli import remote
+    from referee_cli.output import listings, terminal
 
     preview = remote.call(
         server, token, lambda referee: referee.judging.preview_rewind(match, to), organiser=True

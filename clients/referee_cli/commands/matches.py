@@ -49,10 +49,11 @@ def create(
 ) -> None:
     """Create a match, and print each seat's token."""
     from referee.errors import BadInput
+    from referee.files import read_text
     from referee.games.registry import find_game
     from referee.v1.match_pb2 import TimeControl
-    from referee_cli import arguments, remote, terminal
-    from replay.files import read_text
+    from referee_cli import arguments, remote
+    from referee_cli.output import terminal
 
     starters = find_game(game).starter_decks()
     if deck and len(deck) != len(player):
@@ -97,7 +98,8 @@ def list_matches(
     as_json: AsJson = False,
 ) -> None:
     """List the matches, newest first."""
-    from referee_cli import listings, remote, terminal
+    from referee_cli import remote
+    from referee_cli.output import listings, terminal
 
     page = remote.call(server, token, lambda referee: referee.list_matches(limit, page_token), organiser=True)
     if as_json:
@@ -109,7 +111,8 @@ def list_matches(
 @app.command()
 def games(server: Server = DEFAULT_SERVER, as_json: AsJson = False) -> None:
     """List the games, with their options and starter decks."""
-    from referee_cli import listings, remote, terminal
+    from referee_cli import remote
+    from referee_cli.output import listings, terminal
 
     listed = remote.call(server, "", lambda referee: referee.list_games())
     if as_json:
@@ -130,7 +133,8 @@ def act(
     as_json: AsJson = False,
 ) -> None:
     """Submit one action. With --json, the output holds its receipt."""
-    from referee_cli import listings, remote
+    from referee_cli import remote
+    from referee_cli.output import listings
 
     response = remote.call(
         server,
@@ -149,7 +153,8 @@ def view(
     as_json: AsJson = False,
 ) -> None:
     """Show the table as you may see it; without a token, as a spectator does."""
-    from referee_cli import arguments, listings, remote, terminal
+    from referee_cli import arguments, remote
+    from referee_cli.output import listings, terminal
 
     viewer = arguments.viewer_named(eyes)
     seen = remote.call(
@@ -183,8 +188,9 @@ def watch(
     as_json: AsJson = False,
 ) -> None:
     """Follow a match to its end. With --json, one object a line for each record."""
-    from referee_cli import arguments, remote, terminal
-    from replay.drawing.screen import screen, told
+    from referee_cli import arguments, remote
+    from referee_cli.output import terminal
+    from referee_replay.terminal.screen import screen, told
 
     async def follow(referee: "Referee") -> None:
         async for update in referee.watch(match, after, viewer=arguments.viewer_named(eyes)):

@@ -17,8 +17,9 @@ def standings(
     results: Annotated[Path, _RESULTS], explain: Explain = "", csv: CsvFile = None, as_json: AsJson = False
 ) -> None:
     """Rank the players of a results file, offline."""
-    from referee.tournament import paper, sheets
-    from referee_cli.tournament import answers, offline
+    from referee.tournament.files import paper, sheets
+    from referee_cli.output import answers
+    from referee_cli.tournament import offline
 
     offline.check_not_an_input(csv, results)
     lines = paper.rank(offline.read_results(results), explain)
@@ -44,7 +45,8 @@ def pair(
     as_json: AsJson = False,
 ) -> None:
     """Pair the next Swiss round of a results file, offline."""
-    from referee_cli.tournament import answers, offline, tables
+    from referee_cli.output import answers, tables
+    from referee_cli.tournament import offline
 
     offline.check_not_an_input(csv, results, roster)
     paired = offline.next_round(results, roster, add or (), drop or (), seed, as_json)

@@ -46,7 +46,8 @@ def bot(
     """Have a bot play a seat to the end."""
     from random import Random
 
-    from referee_cli import listings, remote, terminal
+    from referee_cli import remote
+    from referee_cli.output import listings, terminal
     from referee_client.bots import best_bot, play_seat, random_bot
 
     async def sit(player: "Referee") -> None:

@@ -34,7 +34,7 @@ def demo(
     import uvloop
 
     from referee.games.registry import find_game
-    from referee_cli import terminal
+    from referee_cli.output import terminal
     from referee_cli.tournament.demonstration import demonstrate
 
     found = find_game(game)
@@ -78,11 +78,11 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Create a tournament."""
+    from referee.files import read_text
     from referee.v1.match_pb2 import TimeControl
     from referee.v1.tournament_pb2 import TournamentSettings
     from referee_cli import arguments, remote
-    from referee_cli.tournament import answers
-    from replay.files import read_text
+    from referee_cli.output import answers
 
     settings = TournamentSettings(
         name=name,
@@ -118,8 +118,8 @@ def list_tournaments(
     as_json: AsJson = False,
 ) -> None:
     """List the tournaments, newest first."""
-    from referee_cli import remote, terminal
-    from referee_cli.tournament import answers
+    from referee_cli import remote
+    from referee_cli.output import answers, terminal
 
     page = remote.call(
         server, token, lambda referee: referee.tournaments.page(limit, page_token), organiser=True
@@ -140,7 +140,7 @@ def status(
 ) -> None:
     """Show where the event stands; to a player, their table and match too."""
     from referee_cli import remote
-    from referee_cli.tournament import answers
+    from referee_cli.output import answers
 
     response = remote.call(server, token, lambda referee: referee.tournaments.get(event))
     if answers.needs_words(response, as_json):
@@ -159,7 +159,7 @@ def finish(
 ) -> None:
     """End the event. Its decks and evidence stop being secret."""
     from referee_cli import remote
-    from referee_cli.tournament import answers
+    from referee_cli.output import answers
 
     response = remote.call(
         server,
@@ -185,7 +185,7 @@ def export(
 ) -> None:
     """Save the bundle: one file that proves the event and all its matches."""
     from referee_cli import remote
-    from referee_cli.tournament import answers
+    from referee_cli.output import answers
 
     bundle = remote.call(server, token, lambda referee: referee.tournaments.export(event), organiser=True)
     output = output or Path(f"{event}.jsonl")
@@ -199,8 +199,8 @@ def unpack(
 ) -> None:
     """Take each match's evidence out of a bundle, for `referee replay`. Offline."""
     from referee.text.counting import counted
-    from referee_cli import terminal
-    from replay.bundle_file import bundle_lines, matches_in
+    from referee_cli.output import terminal
+    from referee_replay.verify.bundle_file import bundle_lines, matches_in
 
     files = []
     for match_id, evidence in matches_in(bundle_lines(bundle)):

@@ -30,7 +30,8 @@ def register(
 ) -> None:
     """Register a roster's players, all or none, and print their tokens."""
     from referee_cli import remote
-    from referee_cli.tournament import answers, inputs
+    from referee_cli.output import answers
+    from referee_cli.tournament import inputs
 
     data = inputs.sheet_given(roster)
     files = inputs.deck_files(roster, data, decks)
@@ -62,10 +63,10 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Register one player. A late entry plays from the next round."""
+    from referee.files import read_bytes
     from referee.v1.tournament_pb2 import Entrant
     from referee_cli import remote
-    from referee_cli.tournament import answers
-    from replay.files import read_bytes
+    from referee_cli.output import answers
 
     files = {deck: read_bytes(Path(deck))} if Path(deck).is_file() else {}
     entrant = Entrant(name=name, id=player_id, deck=deck)
@@ -90,9 +91,9 @@ def players(
     as_json: AsJson = False,
 ) -> None:
     """List the players."""
-    from referee.tournament import sheets
-    from referee_cli import remote, terminal
-    from referee_cli.tournament import answers, tables
+    from referee.tournament.files import sheets
+    from referee_cli import remote
+    from referee_cli.output import answers, tables, terminal
 
     listed = remote.call(
         server,
@@ -117,8 +118,8 @@ def new_token(
     as_json: AsJson = False,
 ) -> None:
     """Replace a lost token. The old one stops working at once."""
-    from referee_cli import remote, terminal
-    from referee_cli.tournament import answers
+    from referee_cli import remote
+    from referee_cli.output import answers, terminal
 
     who = remote.call(
         server,
@@ -175,8 +176,8 @@ def _set_status(
     word: str, event: str, player: str, reason: str, request_id: str, server: str, token: str, as_json: bool
 ) -> None:
     from referee.v1.tournament_pb2 import PlayerStatus
-    from referee_cli import remote, terminal
-    from referee_cli.tournament import answers
+    from referee_cli import remote
+    from referee_cli.output import answers, terminal
 
     status = PlayerStatus.Value(f"PLAYER_STATUS_{word}")
     response = remote.call(

@@ -24,8 +24,9 @@ def preview(
     as_json: AsJson = False,
 ) -> None:
     """Show the round that `start` would start. Nothing is stored."""
-    from referee_cli import remote, terminal
-    from referee_cli.tournament import answers, inputs, tables
+    from referee_cli import remote
+    from referee_cli.output import answers, tables, terminal
+    from referee_cli.tournament import inputs
 
     swaps = inputs.swaps_given(swap, swap_with)
     response = remote.call(
@@ -55,7 +56,8 @@ def start(
 ) -> None:
     """Pair the next round and create its matches."""
     from referee_cli import remote
-    from referee_cli.tournament import answers, inputs, tables
+    from referee_cli.output import answers, tables
+    from referee_cli.tournament import inputs
 
     swaps = inputs.swaps_given(swap, swap_with)
     response = remote.call(
@@ -82,7 +84,7 @@ def pairings(
     """Show a round: its results, and the clocks and judge calls of the tables that still play."""
     from referee.v1.tournament_service_pb2 import SHEET_KIND_PAIRINGS, SHEET_KIND_PAIRINGS_BY_NAME
     from referee_cli import remote
-    from referee_cli.tournament import answers, tables
+    from referee_cli.output import answers, tables
 
     if csv:
         kind = SHEET_KIND_PAIRINGS_BY_NAME if by_name else SHEET_KIND_PAIRINGS
@@ -103,9 +105,9 @@ def standings(
     as_json: AsJson = False,
 ) -> None:
     """Show the standings."""
-    from referee.tournament import sheets
+    from referee.tournament.files import sheets
     from referee_cli import remote
-    from referee_cli.tournament import answers
+    from referee_cli.output import answers
 
     lines = remote.call(server, token, lambda referee: referee.tournaments.standings(event, explain=explain))
     if csv:
@@ -130,7 +132,8 @@ def result(
     """Enter or correct a table's result by hand. A match that is on at that table ends."""
     from referee.v1.tournament_pb2 import TableResult
     from referee_cli import remote
-    from referee_cli.tournament import answers, inputs
+    from referee_cli.output import answers
+    from referee_cli.tournament import inputs
 
     entry = TableResult(round=number, table=table, result=inputs.result_given(outcome, reason))
     remote.call(
@@ -151,7 +154,8 @@ def import_results(
 ) -> None:
     """Enter a file's results, all or none."""
     from referee_cli import remote
-    from referee_cli.tournament import answers, inputs
+    from referee_cli.output import answers
+    from referee_cli.tournament import inputs
 
     data = inputs.sheet_given(file)
     remote.call(
@@ -172,7 +176,7 @@ def export_results(
     """Save the Swiss rounds' results, as `referee standings` and `referee pair` read them."""
     from referee.v1.tournament_service_pb2 import SHEET_KIND_RESULTS
     from referee_cli import remote
-    from referee_cli.tournament import answers
+    from referee_cli.output import answers
 
     sheet = remote.call(server, token, lambda referee: referee.tournaments.sheet(event, SHEET_KIND_RESULTS))
     answers.save(file, sheet, as_json)

@@ -22,7 +22,8 @@ def play(
 
 def bot(server: Server = DEFAULT_SERVER, token: Token = "", as_json: AsJson = False) -> None:
     """Have a bot play each of your matches."""
-    from referee_cli import remote, terminal
+    from referee_cli import remote
+    from referee_cli.output import terminal
     from referee_cli.tournament.attending import attend
 
     terminal.out.quiet = as_json

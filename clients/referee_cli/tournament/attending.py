@@ -9,8 +9,7 @@ import typer
 
 from referee.service.failures import Unauthenticated
 from referee.v1.tournament_service_pb2 import GetTournamentResponse
-from referee_cli import terminal
-from referee_cli.tournament import answers
+from referee_cli.output import answers, terminal
 from referee_client import Referee
 
 

@@ -11,13 +11,13 @@ from referee.games.game import AnyGame
 from referee.text.counting import counted
 from referee.v1 import tournament_service_pb2 as pb
 from referee.v1.tournament_pb2 import Entrant, TournamentSettings
-from referee_cli import terminal, verifying
+from referee_cli import verifying
 from referee_cli.hosting import temporary_referee
-from referee_cli.tournament import tables
+from referee_cli.output import tables, terminal
 from referee_client import Referee
 from referee_client.bots import best_bot, play_seat
-from replay.audit import audit_file
-from replay.trust import Trust
+from referee_replay.verify.audit import audit_file
+from referee_replay.verify.trust import Trust
 
 
 async def demonstrate(game: AnyGame, players: int, cut: int, path: Path) -> dict[str, Any]:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
 from referee.errors import BadInput, TooLarge
+from referee.files import read_bytes
 from referee.games.seats import A, B
 from referee.text.typed import fold, quoted
-from referee.tournament import limits, roster
+from referee.tournament import limits
+from referee.tournament.files import roster
 from referee.v1.result_pb2 import Result, Score
 from referee.v1.tournament_pb2 import Swap
-from replay.files import read_bytes
 
 _SCORE = re.compile(r"([0-9]{1,2})[-–−:]([0-9]{1,2})(?:[-–−:]([0-9]{1,2}))?")
 _OUTCOMES = {

@@ -7,13 +7,13 @@ import typer
 
 from referee.errors import BadInput, Refusal
 from referee.text.typed import fold
-from referee.tournament import paper, roster, sheets
+from referee.tournament.files import paper, roster, sheets
 from referee.tournament.results import Played
 from referee.tournament.state import State, evolve
 from referee.v1.tournament_pb2 import Registration, TournamentEvent
 from referee.v1.tournament_service_pb2 import PreviewRoundResponse, TournamentRound
-from referee_cli import terminal
-from referee_cli.tournament import answers, inputs
+from referee_cli.output import answers, terminal
+from referee_cli.tournament import inputs
 
 
 def next_round(

@@ -18,15 +18,15 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 from prometheus_client.parser import text_string_to_metric_families
 
-from referee.service.archived import StoreWithArchive
-from referee.service.keys import load_or_make_keys, load_or_make_organiser_token
-from referee.service.server import Settings
+from referee.service.auth.keys import load_or_make_keys, load_or_make_organiser_token
+from referee.service.hosting.server import Settings
+from referee.service.hosting.worker import Job, working
+from referee.service.logs.archived import StoreWithArchive
 from referee_cli.hosting import redis_for
-from referee_cli.worker import Job, working
 from referee_client import Connection, Referee
 from referee_client.bots import play_seat, random_bot
-from replay.trust import Trust
-from replay.verify import verify_match
+from referee_replay.verify.match import verify_match
+from referee_replay.verify.trust import Trust
 from tests.support.service import Service
 
 

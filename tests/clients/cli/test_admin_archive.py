@@ -3,18 +3,18 @@
 import pytest
 
 from referee.errors import BadInput
-from referee.service.keys import load_keys, load_or_make_keys
-from referee.service.table import UNREPORTED
+from referee.log.envelope import lines_of
+from referee.service.auth.keys import load_keys, load_or_make_keys
+from referee.service.logs.match_log import UNREPORTED
 from referee.v1.dispute_pb2 import RULING_KIND_NOTE, Ruling
-from referee_cli import terminal
-from referee_cli.admin.archive import Archivist, unarchive
-from replay.audit import evidence_files
-from replay.bundle import verify_bundle
-from replay.envelope import lines_of
-from replay.trust import Trust
-from replay.verify import verify_match
-from store import maintenance
-from store.keys import stream_keys
+from referee_admin.archive import Archivist, unarchive
+from referee_cli.output import terminal
+from referee_replay.verify.audit import evidence_files
+from referee_replay.verify.bundle import verify_bundle
+from referee_replay.verify.match import verify_match
+from referee_replay.verify.trust import Trust
+from referee_store import maintenance
+from referee_store.keys import stream_keys
 from tests.clients.cli.operating import finished_match, hosted
 from tests.support.processes import referee
 from tests.support.service import failure_of

@@ -8,20 +8,20 @@ from pathlib import Path
 import pytest
 
 from referee.errors import BadInput
-from referee.service.keys import load_keys, load_or_make_keys
-from referee.service.server import serving
+from referee.log.envelope import lines_of
+from referee.service.auth.keys import load_keys, load_or_make_keys
+from referee.service.hosting.server import serving
 from referee.v1.match_pb2 import TimeControl
-from referee_cli.admin import backup_file
-from referee_cli.admin.archive import Archivist
-from referee_cli.admin.backup import back_up, restore
+from referee_admin import backup_file
+from referee_admin.archive import Archivist
+from referee_admin.backup import back_up, restore
 from referee_cli.hosting import open_store
 from referee_client import Referee
-from replay.bundle import verify_bundle
-from replay.envelope import lines_of
-from replay.trust import Trust
-from replay.verify import verify_match
-from store import maintenance
-from store.keys import stream_keys
+from referee_replay.verify.bundle import verify_bundle
+from referee_replay.verify.match import verify_match
+from referee_replay.verify.trust import Trust
+from referee_store import maintenance
+from referee_store.keys import stream_keys
 from tests.clients.cli.operating import Crowd, finished_match, hosted
 from tests.support.processes import referee
 from tests.support.service import failure_of

@@ -3,16 +3,16 @@
 import pytest
 
 from chaos.fleets import Layout, running_fleet
-from referee.service.keys import load_keys, rotate_signing_key
+from referee.service.auth.keys import load_keys, rotate_signing_key
 from referee.v1.match_pb2 import TimeControl
-from referee_cli.admin.archive import Archivist, unarchive
-from referee_cli.admin.backup import back_up, restore
-from referee_cli.admin.indexes import rebuild_indexes
-from replay.audit import evidence_files
-from replay.trust import Trust
-from replay.verify import verify_match
-from store import maintenance
-from store.keys import index_key, shard_of, stream_keys
+from referee_admin.archive import Archivist, unarchive
+from referee_admin.backup import back_up, restore
+from referee_admin.indexes import rebuild_indexes
+from referee_replay.verify.audit import evidence_files
+from referee_replay.verify.match import verify_match
+from referee_replay.verify.trust import Trust
+from referee_store import maintenance
+from referee_store.keys import index_key, shard_of, stream_keys
 from tests.clients.cli.operating import finished_match, hosted
 from tests.support.processes import referee
 from tests.support.service import eventually, failure_of

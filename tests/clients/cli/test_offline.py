@@ -6,8 +6,8 @@ import pytest
 
 from referee.games.registry import GAMES
 from referee.games.seats import A
-from replay import audit
-from replay.trust import Trust
+from referee_replay.verify import audit
+from referee_replay.verify.trust import Trust
 from tests.support.matches import LocalMatch
 from tests.support.processes import referee
 

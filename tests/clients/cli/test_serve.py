@@ -13,11 +13,12 @@ from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
 from referee.errors import BadInput
-from referee.service import keys, ports
-from referee.service.server import SERVICES
-from referee_cli.certificates import read_tls
+from referee.service.auth import keys
+from referee.service.hosting import ports
+from referee.service.hosting.certificates import read_tls
+from referee.service.hosting.server import SERVICES
 from referee_cli.exporting import export_from_store
-from store.embedded import embedded_redis
+from referee_store.embedded.server import embedded_redis
 from tests.clients.cli.operating import (
     Crowd,
     certificate_files,

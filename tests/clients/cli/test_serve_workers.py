@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from referee.errors import BadInput
-from referee.service import ports
+from referee.service.hosting import ports
 from referee_client import Connection, Referee
 from tests.clients.cli.operating import (
     Crowd,
@@ -28,7 +28,11 @@ ACCEPTED = {"name": "referee_action_seconds_count", "verdict": "accepted"}
 
 
 def workers_of(server):
-    return [one for one in descendants(server) if not is_gone(one) and "referee_cli.worker" in one.cmdline()]
+    return [
+        one
+        for one in descendants(server)
+        if not is_gone(one) and "referee.service.hosting.worker" in one.cmdline()
+    ]
 
 
 async def test_workers_are_one_referee_that_outlives_each_of_them(tmp_path):

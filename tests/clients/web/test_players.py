@@ -5,9 +5,9 @@ from playwright.async_api import expect
 from referee.v1.dispute_pb2 import RULING_KIND_DOUBLE_LOSS, RULING_KIND_NO_ACTION, RULING_KIND_NOTE, Ruling
 from referee.v1.match_pb2 import TimeControl
 from referee.v1.tournament_pb2 import Entrant, TournamentSettings
-from replay.receipts import read_receipts
-from replay.trust import Trust
-from replay.verify import verify_match
+from referee_replay.verify.match import verify_match
+from referee_replay.verify.receipts import read_receipts
+from referee_replay.verify.trust import Trust
 from tests.clients.web.clicking import (
     button,
     call_judge,

@@ -15,10 +15,10 @@ from referee.match.actions import complete_action, read_action
 from referee.match.narration import narrate
 from referee.match.rulebook import rules_of
 from referee.v1.match_pb2 import Action
-from replay.drawing.registry import DRAWINGS
-from replay.transcripts.checking import check_transcript
-from replay.transcripts.writing import write_transcript
-from replay.verify import verify_match
+from referee_replay.terminal.registry import DRAWINGS
+from referee_replay.transcripts.checking import check_transcript
+from referee_replay.transcripts.writing import write_transcript
+from referee_replay.verify.match import verify_match
 from tests.referee.games.kits import KITS
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))

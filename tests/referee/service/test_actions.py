@@ -5,14 +5,14 @@ import asyncio
 import pytest
 
 from referee import limits
-from referee.match.signing import is_signed, receipt_statement
-from referee.service.table import log_name
+from referee.log.signing import is_signed, receipt_statement
+from referee.service.logs.match_log import log_name
 from referee.v1.bash_and_smash_pb2 import BashAndSmashAction
 from referee.v1.match_pb2 import REFUSAL_CODE_STALE_PROMPT, Action, TimeControl
 from referee.v1.precious_memories_pb2 import PreciousMemoriesAction
 from referee.v1.seat_pb2 import SEAT_A, SEAT_B
-from replay.verify import verify_match
-from store.keys import stream_keys
+from referee_replay.verify.match import verify_match
+from referee_store.keys import stream_keys
 from tests.support.service import failure_of
 
 

@@ -4,11 +4,11 @@ import asyncio
 
 from referee.games.seats import NOBODY, A, B
 from referee.service.clock import SteadyClock
-from referee.service.exports import export_log
+from referee.service.logs.exports import export_log
 from referee.v1 import dispute_pb2 as kinds
 from referee.v1.dispute_pb2 import Ruling
 from referee.v1.match_pb2 import TimeControl
-from replay.verify import verify_match
+from referee_replay.verify.match import verify_match
 
 
 async def timed(service, game="bash-and-smash", **seconds):

@@ -12,9 +12,9 @@ from referee.v1.dispute_pb2 import Ruling
 from referee.v1.match_pb2 import STATUS_PAUSED, STATUS_PLAYING
 from referee.v1.result_pb2 import Result, Score
 from referee_client.bots import best_bot
-from replay.transcripts.checking import check_transcript
-from replay.transcripts.writing import write_transcript
-from replay.verify import verify_match
+from referee_replay.transcripts.checking import check_transcript
+from referee_replay.transcripts.writing import write_transcript
+from referee_replay.verify.match import verify_match
 from tests.support.service import failure_of
 from tests.support.tournaments import Cup
 

@@ -8,8 +8,8 @@ import grpc
 import pytest
 
 from referee import limits
-from referee.service import rates
-from referee.service.metrics import REGISTRY
+from referee.service.hosting.metrics import REGISTRY
+from referee.service.rpc import rates
 from referee_client.bots import play_seat, random_bot
 from referee_client.connection import credentials
 from tests.clients.cli.operating import is_serving

@@ -5,13 +5,13 @@ import json
 import logging
 from contextlib import AsyncExitStack
 
-from referee.service import chores
-from referee.service.json_log import logging_json
-from referee.service.metrics import REGISTRY
-from referee.service.server import serving
-from referee.service.tokens import Tokens
+from referee.service.auth.tokens import Tokens
+from referee.service.background import chores
+from referee.service.hosting.json_log import logging_json
+from referee.service.hosting.metrics import REGISTRY
+from referee.service.hosting.server import serving
 from referee_client import Connection, Referee
-from store.logs import Store
+from referee_store.logs import Store
 from tests.support.service import eventually
 
 

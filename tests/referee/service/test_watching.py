@@ -10,7 +10,7 @@ import pytest
 from referee import limits
 from referee.games.registry import GAMES
 from referee.games.seats import VIEWER_BY_NAME
-from referee.service import feed
+from referee.service.rpc import feed
 from referee.v1 import match_service_pb2 as pb
 from referee.v1.dispute_pb2 import RULING_KIND_NOTE, Ruling
 from referee.v1.log_pb2 import ROLE_ORGANISER, Command
@@ -19,7 +19,7 @@ from referee.v1.match_service_pb2_grpc import MatchServiceStub
 from referee_client import RefereeError
 from referee_client.bots import best_bot, play_seat, random_bot
 from referee_client.connection import credentials
-from replay.verify import verify_match
+from referee_replay.verify.match import verify_match
 from tests.support.service import failure_of
 
 

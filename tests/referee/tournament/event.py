@@ -1,7 +1,9 @@
 """A tournament with no server: commands go through `decide`, and their events through `evolve`."""
 
-from referee.tournament import entries, ranking, roster, settings
+from referee.tournament import settings
 from referee.tournament.decide import decide
+from referee.tournament.files import entries, roster
+from referee.tournament.standings import ranking
 from referee.tournament.state import State, evolve
 from referee.v1 import tournament_pb2 as pb
 from referee.v1.result_pb2 import Result, Score

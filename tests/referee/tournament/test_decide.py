@@ -1,7 +1,9 @@
 import pytest
 
 from referee.errors import BadInput, Refusal
-from referee.tournament import closing, entries, limits, paper, ranking, sheets, view
+from referee.tournament import closing, limits, view
+from referee.tournament.files import entries, paper, sheets
+from referee.tournament.standings import ranking
 from referee.tournament.state import ACTIVE, DISQUALIFIED, DROPPED
 from referee.v1 import dispute_pb2
 from referee.v1 import tournament_service_pb2 as pb

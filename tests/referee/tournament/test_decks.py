@@ -2,7 +2,7 @@ import pytest
 
 from referee.errors import BadInput
 from referee.games.registry import find_game
-from referee.tournament import decks, roster
+from referee.tournament.files import decks, roster
 from tests.referee.tournament.event import Event
 
 GAME = "precious-memories"

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from referee.errors import BadInput, TooLarge
-from referee.tournament import limits, paper
+from referee.tournament import limits
+from referee.tournament.files import paper
 
 DATA = Path(__file__).parents[4] / "shared" / "data"
 HEADER = "round,player_a,player_b,wins_a,wins_b,draws,outcome\n"

@@ -1,7 +1,8 @@
 import pytest
 
 from referee.errors import BadInput, TooLarge
-from referee.tournament import limits, roster, view
+from referee.tournament import limits, view
+from referee.tournament.files import roster
 from tests.referee.tournament.event import Event
 
 

@@ -4,8 +4,9 @@ from itertools import combinations
 import pytest
 
 from referee.errors import Refusal
-from referee.tournament import standings, swiss
+from referee.tournament.formats import swiss
 from referee.tournament.results import BYE, Played
+from referee.tournament.standings import figures
 from tests.referee.tournament.event import score
 
 RESULTS = [score(2, 0), score(1, 2), score(2, 1), score(0, 2), score(1, 1, 1)]
@@ -36,8 +37,8 @@ def brute_force(ranked, totals):
 
 
 def field(players, played):
-    totals = standings.tally(players, played)
-    return [line.player for line in standings.rank(totals)], totals
+    totals = figures.tally(players, played)
+    return [line.player for line in figures.rank(totals)], totals
 
 
 def check_against_brute_force(ranked, totals, seed):

@@ -13,9 +13,9 @@ from referee.v1 import dispute_pb2 as kinds
 from referee.v1.dispute_pb2 import Call, Ruling
 from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_PLAYER, Command
 from referee.v1.match_pb2 import TimeControl, View
-from replay.report import assets, render_report
-from replay.report.timeline import Timeline
-from replay.verify import verify_match
+from referee_replay.report import assets, render_report
+from referee_replay.report.timeline import Timeline
+from referee_replay.verify.match import verify_match
 from tests.support.browser import MARKUP, PHONE, fits_its_width
 from tests.support.matches import LocalMatch, match_request
 

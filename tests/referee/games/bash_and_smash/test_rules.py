@@ -5,7 +5,7 @@ import pytest
 from referee.errors import BadInput
 from referee.games.seats import JUDGE, NOBODY, SPECTATOR, A, B, eyes_of
 from referee.match import views
-from replay.transcripts.checking import check_transcript
+from referee_replay.transcripts.checking import check_transcript
 
 A_WINS = "10v1 9v2 8v3 7v4 6v5 5v6 4v7 3v8 P2v10 1v9"
 B_WINS = "1v10 2v9 3v8 4v7 5v6 6v5 7v4 8v3 10vP2 9v1"

@@ -7,9 +7,9 @@ from referee.games.precious_memories.cards.decks import Format, read_deck
 from referee.games.precious_memories.cards.sets import catalogue
 from referee.games.seats import JUDGE
 from referee.match.narration import narrate
-from replay.transcripts.checking import check_transcript
-from replay.transcripts.writing import write_transcript
-from replay.verify import verify_match
+from referee_replay.transcripts.checking import check_transcript
+from referee_replay.transcripts.writing import write_transcript
+from referee_replay.verify.match import verify_match
 from tests.referee.games.precious_memories.scenes import HEADER
 from tests.support.matches import LocalMatch, match_request
 

@@ -8,7 +8,7 @@ import pytest
 from referee.games.precious_memories.messages import Action, Question
 from referee.games.seats import JUDGE, SEATS, SPECTATOR, A, B, eyes_of
 from referee.match.decide import decide
-from replay.verify import verify_match
+from referee_replay.verify.match import verify_match
 from tests.referee.games.precious_memories.kit import new_match
 from tests.referee.games.precious_memories.scenes import GAME, Scene
 

@@ -2,7 +2,7 @@
 
 from referee.games.seats import JUDGE
 from referee.match import views
-from replay.transcripts.checking import check_transcript
+from referee_replay.transcripts.checking import check_transcript
 from tests.referee.games.precious_memories.scenes import HEADER
 
 # name: kind, colour, cost, source, AP, DP, effect

@@ -1,15 +1,15 @@
 """What is left when a referee dies between two logs is finished by another, with nobody asking."""
 
-from referee.service.ledgers import Ledgers
-from referee.service.table import UNREPORTED
-from referee.service.tournament.book import OWING
-from referee.service.tournament.tournaments import Tournaments
+from referee.service.logs.cache import Ledgers
+from referee.service.logs.match_log import UNREPORTED
+from referee.service.logs.tournament_log import OWING
+from referee.service.logs.tournaments import Tournaments
 from referee.tournament import settings
 from referee.v1.dispute_pb2 import RULING_KIND_CORRECT_RESULT, Ruling
 from referee.v1.log_pb2 import ROLE_ORGANISER
 from referee.v1.result_pb2 import Result
 from referee.v1.tournament_pb2 import TournamentCommand, TournamentRecord
-from store import keys
+from referee_store import keys
 from tests.support.service import eventually
 from tests.support.tournaments import Cup
 

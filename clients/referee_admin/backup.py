@@ -1,0 +1,167 @@
+"""Backs up a store that may be in use, and restores one."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from referee.errors import BadInput
+from referee.log.chain import BrokenChain, Head, follow
+from referee.service.auth import keys
+from referee.service.failures import Archived, DamagedLog
+from referee.service.logs.match_log import log_name
+from referee.service.logs.tournament_log import Book
+from referee.v1.log_pb2 import JudgeRecord, Record, RefusalRecord
+from referee.v1.tournament_pb2 import TournamentRecord
+from referee_admin import backup_file
+from referee_admin.backup_file import ArchivedLog, Item, Secrets
+from referee_admin.indexes import rebuild_indexes
+from referee_admin.outcome import Outcome, batches, spoken
+from referee_cli import hosting
+from referee_store import maintenance
+from referee_store.errors import Damaged
+from referee_store.logs import Store, Tip
+from referee_store.maintenance import WholeLog
+
+_COUNTED = {"match": "matches", "tournament": "tournaments"}
+_RECORD_TYPES = {"match": Record, "tournament": TournamentRecord, "judges": JudgeRecord}
+_RESTORED_AT_ONCE = 32
+
+
+async def back_up(folder: Path, redis_url: str, path: Path) -> Outcome:
+    """It holds all that was acknowledged before it began."""
+    keys.load_keys(folder)
+    has_token = (folder / keys.ORGANISER_TOKEN_FILE).exists()
+    secrets = Secrets(
+        keys.stored_keys(folder), keys.load_or_make_organiser_token(folder) if has_token else ""
+    )
+    if path.resolve().is_relative_to(folder.resolve()):
+        raise BadInput(f"A backup in {folder} would be lost with it. Name a file elsewhere.")
+    outcome = _new_outcome()
+    async with hosting.existing_store(folder, redis_url) as store:
+        with backup_file.writing(path, secrets) as write:
+            await _copy_all(store, write, outcome)
+    return outcome
+
+
+async def _copy_all(store: Store, write: Callable[[Item], None], outcome: Outcome) -> None:
+    """The order gives a tournament's copy just the matches that it names, and none older than it knows."""
+
+    async def copy(name: str, length: int | None = None) -> None:
+        try:
+            item = await _read(store, name, length)
+        except Damaged as error:
+            outcome.problems.append(f"The log of {spoken(name)} can't be read, and is left out: {error}.")
+            return
+        if item is not None:
+            write(item)
+            _count(item, outcome)
+        if isinstance(item, WholeLog) and (damage := _damage_in(item)):
+            outcome.problems.append(f"The log of {spoken(name)} is damaged, and is copied so: {damage}.")
+
+    others = {name for name in await maintenance.log_names(store) if not name.startswith("tournament:")}
+    for name in await maintenance.log_names(store, "tournament:"):
+        book, length = Book(store, name), None
+        with suppress(DamagedLog):
+            await book.refresh()
+            length = book.head.seq
+            others |= {log_name(one.match_id) for table in book.page.state.tables() for one in table.matches}
+        await copy(name, length)
+    for batch in batches(sorted(others)):
+        await asyncio.gather(*map(copy, batch))
+
+
+async def _read(store: Store, name: str, length: int | None) -> Item | None:
+    while (marker := await maintenance.marker_of(store, name)) is None:
+        with suppress(Archived):
+            log = await maintenance.read_whole(store, name)
+            return log._replace(main=log.main[:length]) if log.main else None
+    return ArchivedLog(name, marker)
+
+
+def _damage_in(log: WholeLog) -> BrokenChain | None:
+    record_type = _RECORD_TYPES.get(log.name.partition(":")[0])
+    try:
+        for entries, kind in ((log.main, record_type), (log.side, RefusalRecord)):
+            head = Head()
+            for entry in entries if kind else ():
+                _, head = follow(head, entry.data, entry.hash, kind)  # type: ignore[arg-type]
+    except BrokenChain as broken:
+        return broken
+    return None
+
+
+async def restore(folder: Path, redis_url: str, path: Path) -> Outcome:
+    """It overwrites nothing, and can be run again if it was cut off."""
+    secrets = backup_file.read_secrets(path)
+    tips = {item.name: _tip(item) for item in backup_file.read_items(path)}
+    needs_keys = _needs_keys(folder, keys.keys_from(secrets.keys, path))
+    outcome = _new_outcome()
+    async with hosting.open_store(folder, redis_url) as store:
+        for batch in batches(await maintenance.log_names(store)):
+            await asyncio.gather(*(_check_is_ours(store, name, tips) for name in batch))
+        if needs_keys:
+            keys.store_keys(folder, secrets.keys, may_replace=True)
+        if secrets.organiser_token:
+            keys.load_or_make_organiser_token(folder, secrets.organiser_token)
+        items = backup_file.read_items(path)
+        while some := list(islice(items, _RESTORED_AT_ONCE)):
+            await asyncio.gather(*(_put(store, item, outcome) for item in some))
+        outcome.problems += (await rebuild_indexes(store)).problems
+    return outcome
+
+
+def _tip(item: Item) -> Tip | None:
+    return item.tips[0] if isinstance(item, WholeLog) else None
+
+
+def _needs_keys(folder: Path, backed_up: keys.Keys) -> bool:
+    """Not if the folder has them, or has changed its signing key since."""
+    if not (folder / keys.KEYS_FILE).exists():
+        return True
+    present = keys.load_keys(folder)
+    if present.token_secret != backed_up.token_secret:
+        raise BadInput(f"{folder} holds another referee's keys. Restore into a new folder.")
+    return backed_up.signer.public_key not in present.public_keys
+
+
+async def _check_is_ours(store: Store, name: str, tips: dict[str, Tip | None]) -> None:
+    with suppress(Damaged, Archived):
+        if (tip := tips.get(name)) is None:
+            if name in tips and await maintenance.marker_of(store, name):
+                return
+        elif await store.read(name, tip) == []:
+            return
+    raise _not_empty(name)
+
+
+async def _put(store: Store, item: Item, outcome: Outcome) -> None:
+    if isinstance(item, ArchivedLog):
+        await maintenance.put_marker(store, item.name, item.marker)
+    else:
+        try:
+            await maintenance.put(store, item, {})
+        except maintenance.Occupied:
+            raise _not_empty(item.name) from None
+    _count(item, outcome)
+
+
+def _not_empty(name: str) -> BadInput:
+    return BadInput(
+        f"This Redis is in use: its log of {spoken(name)} is not as the backup has it. "
+        "Restore into a new folder, or an empty Redis."
+    )
+
+
+def _new_outcome() -> Outcome:
+    return Outcome.counting("matches", "tournaments", "archived_matches", "records", "refusals")
+
+
+def _count(item: Item, outcome: Outcome) -> None:
+    if isinstance(item, ArchivedLog):
+        outcome.counts["archived_matches"] += 1
+        return
+    if kind := _COUNTED.get(item.name.partition(":")[0]):
+        outcome.counts[kind] += 1
+    outcome.counts.update(records=len(item.main), refusals=len(item.side))

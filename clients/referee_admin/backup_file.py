@@ -1,0 +1,129 @@
+"""A backup: gzipped JSON Lines. It is a stored format, which docs/operators.md describes."""
+
+import gzip
+import json
+import os
+import tempfile
+import time
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from referee.errors import BadInput
+from referee.service.auth.keys import sync_folder
+from referee_store.keys import stream_keys
+from referee_store.logs import Entry
+from referee_store.maintenance import Marker, WholeLog
+
+FORMAT = "referee-backup"
+VERSION = 1
+
+_LONGEST_HEADER_BYTES = 1024 * 1024
+_LONGEST_LINE_BYTES = 512 * 1024 * 1024
+
+
+class Secrets(NamedTuple):
+    # The content of keys.json.
+    keys: Any
+    # Empty if the data folder keeps none.
+    organiser_token: str
+
+
+class ArchivedLog(NamedTuple):
+    name: str
+    marker: Marker
+
+
+Item = WholeLog | ArchivedLog
+
+
+@contextmanager
+def writing(path: Path, secrets: Secrets) -> Iterator[Callable[[Item], None]]:
+    """The file appears whole or not at all, and only its owner can read it."""
+    if path.exists() and not path.is_file():
+        raise BadInput(f"Can't write {path}: it is not a file.")
+    count = 0
+
+    def write_line(**fields: object) -> None:
+        packed.write(json.dumps(fields, separators=(",", ":")).encode() + b"\n")
+
+    def write(item: Item) -> None:
+        nonlocal count
+        count += 1
+        if isinstance(item, ArchivedLog):
+            write_line(log=item.name, archived=item.marker.text, expires_ms=item.marker.expires_ms)
+        else:
+            records, refusals = (
+                [[entry.hash.hex(), b64encode(entry.data).decode()] for entry in chain]
+                for chain in (item.main, item.side)
+            )
+            write_line(log=item.name, records=records, refusals=refusals)
+
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".referee-") as drafts:
+            draft = Path(drafts, "backup")
+            draft.touch(mode=0o600)
+            with draft.open("wb") as file:
+                with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file) as packed:
+                    now = time.time_ns() // 1_000_000
+                    write_line(format=FORMAT, version=VERSION, time_ms=now, **secrets._asdict())
+                    yield write
+                    write_line(logs=count)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        sync_folder(path.parent)
+    except OSError as error:
+        raise BadInput(f"Can't write {path}: {error.strerror}.") from None
+
+
+def read_secrets(path: Path) -> Secrets:
+    with _opened(path) as (secrets, _):
+        return secrets
+
+
+def read_items(path: Path) -> Iterator[Item]:
+    """Only its end tells that the file was whole: raises BadInput if not."""
+    with _opened(path) as (_, file):
+        count = 0
+        while "log" in (fields := json.loads(file.readline(_LONGEST_LINE_BYTES))):
+            count += 1
+            yield _item(fields)
+        # Reading on to the end checks gzip's checksum.
+        if fields["logs"] != count or file.read(1):
+            raise ValueError
+
+
+def _item(fields: Any) -> Item:
+    name = fields["log"]
+    stream_keys(name)
+    if "archived" in fields:
+        return ArchivedLog(name, Marker(str(fields["archived"]), int(fields["expires_ms"])))
+    main, side = (
+        [Entry(bytes.fromhex(stated), b64decode(data, validate=True)) for stated, data in fields[chain]]
+        for chain in ("records", "refusals")
+    )
+    return WholeLog(name, main, side)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Secrets, gzip.GzipFile]]:
+    header = None
+    try:
+        with gzip.GzipFile(path, "rb") as file:
+            first = json.loads(file.readline(_LONGEST_HEADER_BYTES))
+            if first["format"] != FORMAT:
+                raise ValueError
+            header = first
+            if header["version"] > VERSION:
+                raise BadInput(f"{path} has format version {header['version']}: it needs a later referee.")
+            yield Secrets(header["keys"], str(header["organiser_token"])), file
+    except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError, TypeError, RecursionError) as error:
+        if header is None and not isinstance(error, EOFError | zlib.error):
+            raise BadInput(f"{path} is not a backup, gzipped as `referee admin backup` writes it.") from None
+        raise BadInput(f"{path} is damaged or cut short.") from None
+    except OSError as error:
+        raise BadInput(f"Can't read {path}: {error.strerror}.") from None

@@ -1,0 +1,44 @@
+"""What an admin command did, and what it could not do."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from referee_cli.failures import NO
+from referee_cli.output import terminal
+
+T = TypeVar("T")
+
+# Enough to share a round trip and a write to disk, and few enough not to hold up a running referee.
+_AT_ONCE = 32
+
+
+@dataclass
+class Outcome:
+    counts: Counter[str]
+    problems: list[str] = field(default_factory=list)
+
+    @classmethod
+    def counting(cls, *names: str) -> "Outcome":
+        return cls(Counter(dict.fromkeys(names, 0)))
+
+    def report(self, heading: str, as_json: bool) -> int:
+        """Returns the exit status."""
+        if as_json:
+            terminal.print_json({**self.counts, "problems": [{"message": one} for one in self.problems]})
+        else:
+            terminal.say(heading, "bold")
+            for name, count in self.counts.items():
+                terminal.say(f"  {name.replace('_', ' '):<20}{count:>10,}")
+            for problem in self.problems:
+                terminal.say(f"✗ {problem}", "red")
+        return NO if self.problems else 0
+
+
+def batches(things: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (things[start : start + _AT_ONCE] for start in range(0, len(things), _AT_ONCE))
+
+
+def spoken(log: str) -> str:
+    return log.replace(":", " ")

@@ -1,0 +1,100 @@
+"""The service's answers, for a person to read."""
+
+import time
+from collections.abc import Sequence
+
+import typer
+
+from referee.games.seats import SEATS, letter
+from referee.match.narration import narrate_result
+from referee.text.typed import printable
+from referee.v1.judge_service_pb2 import CallJudgeResponse, OpenCall, PreviewRewindResponse, RuleResponse
+from referee.v1.match_pb2 import STATUS_PAUSED, View
+from referee.v1.match_service_pb2 import GameInfo, ListMatchesResponse, MatchSummary, SubmitActionResponse
+from referee_cli.failures import NO
+from referee_cli.output import terminal
+from referee_replay.terminal.screen import refusal_line, screen
+
+
+def show_view(view: View) -> None:
+    terminal.show(screen(view))
+    if view.HasField("prompt"):
+        terminal.say(f"{view.prompt.text} {', '.join(action.notation for action in view.prompt.legal)}")
+    elif view.waiting_for:
+        terminal.say(f"Waiting for {' and '.join(view.names[seat - 1] for seat in view.waiting_for)}.", "dim")
+
+
+def show_verdict(
+    response: SubmitActionResponse | CallJudgeResponse | RuleResponse, as_json: bool, with_table: bool = False
+) -> None:
+    """Ends the command with status 1 after a refusal."""
+    is_refused = response.HasField("refused")
+    if as_json:
+        terminal.print_json(response)
+    elif is_refused:
+        terminal.show(refusal_line(response.refused))
+    else:
+        terminal.say(f"Accepted, as record {response.accepted.seq}.", "green")
+        view = response.view
+        if with_table:
+            show_view(view)
+        elif view.HasField("result"):
+            terminal.say(narrate_result(view.result, view.names).text)
+        else:
+            terminal.say("The match is paused." if view.status == STATUS_PAUSED else "Play goes on.")
+    if is_refused:
+        raise typer.Exit(NO)
+
+
+def show_matches(page: ListMatchesResponse) -> None:
+    if not page.matches:
+        terminal.say("There are no matches.")
+        return
+    table = terminal.table("match", "game", "players", "records", "state")
+    table.columns[0].min_width = len(page.matches[0].match_id)
+    for match in page.matches:
+        players = printable(" v ".join(match.names))
+        table.add_row(match.match_id, match.game, players, str(match.seq), printable(_state(match)))
+    terminal.show(table)
+    if page.next_page_token:
+        terminal.say(f"For more, add --page-token {page.next_page_token}", "dim")
+
+
+def _state(match: MatchSummary) -> str:
+    if match.HasField("result"):
+        return narrate_result(match.result, match.names).text
+    return match.damage or ("paused" if match.status == STATUS_PAUSED else "playing")
+
+
+def show_games(games: Sequence[GameInfo]) -> None:
+    for game in games:
+        terminal.say(f"{game.id}: {game.title}", "bold")
+        for option in game.options:
+            terminal.say(f"  --option {option.name}=…  {option.help}")
+        for deck in game.starter_decks:
+            terminal.say(f"  --deck {deck.name}")
+
+
+def show_calls(calls: Sequence[OpenCall]) -> None:
+    if not calls:
+        terminal.say("No calls are open.")
+    for open_call in calls:
+        match, call = open_call.match, open_call.call
+        minutes, seconds = divmod(max(0, round(time.time() - call.time_ms / 1000)), 60)
+        table = f", table {match.tournament.table}" if match.tournament.table else ""
+        terminal.say(
+            f"Match {match.match_id}{table}: record {call.seq}, waiting {minutes}:{seconds:02}", "bold"
+        )
+        about = f" about record {call.about_seq}" if call.about_seq else ""
+        about += f" about refusal {call.about_refusal}" if call.about_refusal else ""
+        verb = "appeals to the organiser" if call.appeal else "calls"
+        terminal.say(f"  {match.names[call.seat - 1]} ({letter(call.seat)}) {verb}{about}: “{call.message}”")
+
+
+def show_disclosures(preview: PreviewRewindResponse, to_seq: int) -> None:
+    for seat in SEATS:
+        seen = [one for one in preview.seen if one.seat == seat]
+        ending = ":" if seen else " nothing that was hidden."
+        terminal.say(f"Since record {to_seq}, seat {letter(seat)} has seen{ending}", "bold")
+        for one in seen:
+            terminal.say(f"{one.seq:>4}  {one.text}")

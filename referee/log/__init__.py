@@ -1,0 +1,1 @@
+"""What every log shares: its chain, ids, signatures and evidence format. Pure."""

@@ -1,0 +1,58 @@
+"""Writes any log as an evidence file. docs/evidence.md is the format's reference."""
+
+import json
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+
+from referee.log.signing import Signer
+
+FORMAT = "referee-evidence"
+VERSION = 1
+
+# A hash and its record. The stored hash is passed on, so that a record damaged in storage shows as such.
+Stored = tuple[bytes, bytes]
+
+
+def evidence_lines(
+    kind: str, log_id: str, records: Sequence[Stored], refusals: Sequence[Stored], signer: Signer
+) -> Iterator[bytes]:
+    """`kind` says what the records are: "match", for instance."""
+    yield _line(
+        type="header",
+        format=FORMAT,
+        version=VERSION,
+        kind=kind,
+        id=log_id,
+        public_key=signer.public_key,
+        former_keys=[former._asdict() for former in signer.former_keys],
+    )
+    heads = []
+    for line_type, chain in (("record", records), ("refusal", refusals)):
+        head = ""
+        for seq, (stored_hash, data) in enumerate(chain, 1):
+            head = stored_hash.hex()
+            yield _line(type=line_type, seq=seq, hash=head, data=b64encode(data).decode())
+        heads.append(head)
+    keys = [former.public_key for former in signer.former_keys] + [signer.public_key]
+    statement = seal_statement(kind, log_id, (len(records), heads[0]), (len(refusals), heads[1]), keys)
+    yield _line(
+        type="seal",
+        records=len(records),
+        records_head=heads[0],
+        refusals=len(refusals),
+        refusals_head=heads[1],
+        signature=signer.sign(statement),
+    )
+
+
+def seal_statement(
+    kind: str, log_id: str, records: tuple[int, str], refusals: tuple[int, str], keys: Sequence[str]
+) -> bytes:
+    """Each chain is given as its length and its last hash; `keys` are the former ones, then the signer's."""
+    return "\n".join(map(str, ["referee-seal-v1", kind, log_id, *records, *refusals, " ".join(keys)])).encode(
+        errors="replace"
+    )
+
+
+def _line(**fields: object) -> bytes:
+    return json.dumps(fields, separators=(",", ":")).encode() + b"\n"

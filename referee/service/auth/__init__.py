@@ -1,0 +1,1 @@
+"""Keys, the tokens made from them, and what each token allows."""

@@ -1,0 +1,177 @@
+"""Who is calling, and what that lets them do."""
+
+from typing import NamedTuple, Protocol
+
+from referee import limits
+from referee.errors import BadInput
+from referee.games.seats import (
+    JUDGE,
+    NOBODY,
+    SEAT_BY_LETTER,
+    SPECTATOR,
+    VIEWER_BY_NAME,
+    Seat,
+    Viewer,
+    eyes_of,
+    letter,
+)
+from referee.match.state import MatchState
+from referee.service.auth.tokens import Tokens
+from referee.service.failures import Context, Forbidden, Unauthenticated
+from referee.service.logs.judges import Judges
+from referee.service.rpc.rates import Rates
+from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_ORGANISER, ROLE_PLAYER, ROLE_SPECTATOR, Command, Role
+from referee.v1.match_pb2 import TournamentTable
+from referee.v1.result_pb2 import Result
+
+
+class Caller(NamedTuple):
+    role: Role.ValueType
+    token: str = ""
+    judge: str = ""
+    # A seat token's match and seat.
+    match_id: str = ""
+    seat: Seat = NOBODY
+    # A tournament token's event and player.
+    tournament_id: str = ""
+    player_id: str = ""
+
+    def __repr__(self) -> str:
+        return f"Caller({Role.Name(self.role)})"
+
+    @property
+    def is_official(self) -> bool:
+        return self.role in (ROLE_JUDGE, ROLE_ORGANISER)
+
+    @property
+    def is_revocable(self) -> bool:
+        return self.role == ROLE_JUDGE or bool(self.tournament_id)
+
+    def as_organiser(self) -> None:
+        self._need(self.role == ROLE_ORGANISER, "the organiser")
+
+    def as_official(self) -> Command:
+        """The start of a command in this judge's name."""
+        self._need(self.is_official, "a judge or the organiser")
+        return Command(role=self.role, judge=self.judge)
+
+    def as_player(self, match: MatchState) -> Seat:
+        seat = self.seat_in(match)
+        self._need(seat != NOBODY, "a player of this match")
+        return seat
+
+    def seat_in(self, match: MatchState) -> Seat:
+        setup = match.setup
+        if self.match_id == setup.match_id:
+            return self.seat
+        table = setup.tournament
+        if self.tournament_id and self.tournament_id == table.tournament_id:
+            for seat, player_id in zip(SEAT_BY_LETTER.values(), table.player_ids, strict=True):
+                if player_id == self.player_id:
+                    return seat
+        return NOBODY
+
+    def viewer_of(self, match: MatchState, asked: Viewer) -> Viewer:
+        """The eyes that the caller asked for, if they may use them; by default their own."""
+        if asked and asked not in VIEWER_BY_NAME.values():
+            raise BadInput(f"There is no viewer {asked}.")
+        if self.is_official:
+            return asked or JUDGE
+        seat = self.seat_in(match)
+        if self.match_id and not seat:
+            raise Forbidden("This token is for a seat in another match.")
+        self._need(
+            bool(seat) or not match.setup.closed_to_spectators, "a player or a judge: the match is closed"
+        )
+        own = eyes_of(seat) if seat else SPECTATOR
+        self._need(not asked or asked in (own, SPECTATOR), "a judge, or the player whose view it is")
+        return asked or own
+
+    def _need(self, is_allowed: bool, who: str) -> None:
+        if is_allowed:
+            return
+        if self.role == ROLE_SPECTATOR:
+            raise Unauthenticated(f"This needs the token of {who}.")
+        raise Forbidden(f"This is only for {who}.")
+
+
+class TournamentDesk(Protocol):
+    """What matches need to know of tournaments."""
+
+    async def player_of(self, claims: list[str]) -> tuple[str, str]:
+        """The tournament and player ids of a token whose claims begin "player". Raises Unauthenticated."""
+
+    async def check_correction(self, place: TournamentTable, result: Result) -> None:
+        """Raises BadInput if it is too late for the event to count it."""
+
+    async def is_over(self, tournament_id: str) -> bool: ...
+
+
+class Access:
+    def __init__(self, tokens: Tokens, judges: Judges) -> None:
+        self.tokens = tokens
+        self.judges = judges
+        self.tournaments: TournamentDesk | None = None
+        self.rates = Rates(limits.CALLS_PER_SECOND_PER_TOKEN, "with this token")
+
+    def seat_token(self, match_id: str, seat: Seat) -> str:
+        return self.tokens.mint("seat", match_id, letter(seat))
+
+    def judge_token(self, badge: str) -> str:
+        return self.tokens.mint("judge", badge)
+
+    async def caller(self, context: Context) -> Caller:
+        """A spectator, without a token. A token that is wrong is an error, never a quiet downgrade."""
+        if (sent := _authorization(context)) is None:
+            return Caller(ROLE_SPECTATOR)
+        scheme, token = sent
+        if scheme.lower() != "bearer":
+            raise Unauthenticated("Send the token as 'authorization: Bearer TOKEN'.")
+        return await self._holder_of(token)
+
+    def signed_token(self, context: Context) -> str:
+        """The call's token if this referee gave it out, revoked or not; else empty. Costs no read."""
+        _, token = _authorization(context) or ("", "")
+        return token if token and (self.tokens.is_organisers(token) or self.tokens.claims(token)) else ""
+
+    async def confirm(self, caller: Caller) -> None:
+        """On a long stream: raises if the token has been revoked since."""
+        if caller.is_revocable:
+            await self._holder_of(caller.token)
+
+    async def check_export(self, caller: Caller, match: MatchState) -> None:
+        if caller.is_official:
+            return
+        caller.as_player(match)
+        if match.result is None:
+            raise Forbidden("The evidence holds every secret, so players get it once the match is over.")
+        event = match.setup.tournament.tournament_id
+        if event and not (self.tournaments and await self.tournaments.is_over(event)):
+            raise Forbidden(
+                "The evidence holds the deck lists, so players get it once the tournament is over."
+            )
+
+    async def _holder_of(self, token: str) -> Caller:
+        if self.tokens.is_organisers(token):
+            return Caller(ROLE_ORGANISER, token)
+        match claims := self.tokens.claims(token):
+            case ["seat", match_id, seat]:
+                return Caller(ROLE_PLAYER, token, match_id=match_id, seat=SEAT_BY_LETTER[seat])
+            case ["judge", badge]:
+                name = (await self.judges.sitting()).get(badge)
+                if name is None:
+                    raise Unauthenticated("This judge's token has been revoked.")
+                return Caller(ROLE_JUDGE, token, judge=name)
+            case ["player", *_] if self.tournaments is not None:
+                tournament_id, player_id = await self.tournaments.player_of(claims)
+                return Caller(ROLE_PLAYER, token, tournament_id=tournament_id, player_id=player_id)
+        raise Unauthenticated("This token is not one of this referee's. Check that it was copied whole.")
+
+
+def _authorization(context: Context) -> tuple[str, str] | None:
+    """The scheme and the token."""
+    for name, value in context.invocation_metadata() or ():
+        if name == "authorization":
+            scheme, _, token = str(value).strip().partition(" ")
+            return scheme, token.strip()
+    return None

@@ -1,0 +1,1 @@
+"""Work that nobody calls for: deadlines, outages, and keeping tournaments and matches in step."""

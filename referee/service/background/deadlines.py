@@ -1,0 +1,65 @@
+"""Fires deadlines, with nobody connected. Every process does; the atomic append lets only one succeed."""
+
+import asyncio
+from contextlib import suppress
+
+from referee.service.failures import DamagedLog, NotFound, TryAgain
+from referee.service.logs.match_log import match_id_of
+from referee.service.logs.matches import Matches
+from referee_store.errors import Damaged, Unavailable
+from referee_store.keys import SHARDS
+
+_TICK_SECONDS = 0.25
+_DAMAGE_RETRY_MS = 60_000
+
+
+class Timekeeper:
+    def __init__(self, matches: Matches) -> None:
+        self._matches = matches
+        self._busy: dict[int | str, asyncio.Task[None]] = {}
+        self._unreadable_until: dict[str, int] = {}
+
+    async def run(self) -> None:
+        try:
+            while True:
+                self._start_pulses()
+                await asyncio.sleep(_TICK_SECONDS)
+        finally:
+            for task in self._busy.values():
+                task.cancel()
+
+    async def tick(self) -> None:
+        """One whole round, now, for a caller that moves the clock itself."""
+        await self._idle()
+        self._start_pulses()
+        await self._idle()
+
+    async def _idle(self) -> None:
+        while self._busy:
+            await asyncio.wait(self._busy.values())
+
+    def _start_pulses(self) -> None:
+        """Each shard and match goes its own way: a slow one must not silence the others' pulses."""
+        for shard in range(SHARDS):
+            if shard not in self._busy:
+                self._busy[shard] = asyncio.create_task(self._pulse(shard))
+
+    async def _pulse(self, shard: int) -> None:
+        now = self._matches.clock()
+        try:
+            with suppress(Unavailable, Damaged):
+                for log in await self._matches.outages.pulse(shard, now):
+                    if log not in self._busy and self._unreadable_until.get(log, 0) <= now:
+                        self._busy[log] = asyncio.create_task(self._fire(log))
+        finally:
+            del self._busy[shard]
+
+    async def _fire(self, log: str) -> None:
+        try:
+            await self._matches.settle(await self._matches.find(match_id_of(log)))
+        except (Unavailable, TryAgain):
+            pass  # It is still due at the next tick.
+        except (DamagedLog, Damaged, NotFound):
+            self._unreadable_until[log] = self._matches.clock() + _DAMAGE_RETRY_MS
+        finally:
+            del self._busy[log]

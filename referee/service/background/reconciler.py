@@ -1,0 +1,191 @@
+"""Keeps tournaments and their matches in step, whichever process is alive.
+
+No step spans two logs, so each append lists the work that it leaves, in the same atomic step: a tournament
+that owes matches, or a match with a result to report. Any process does that work, which is safe to repeat,
+and only then takes it off the list.
+"""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from referee.errors import BadInput, Refusal
+from referee.match.state import MatchState
+from referee.service.failures import AlreadyExists, Archived, DamagedLog, NotFound, TryAgain
+from referee.service.logs.match_log import UNREPORTED, match_id_of
+from referee.service.logs.match_log import log_name as match_log
+from referee.service.logs.matches import Matches
+from referee.service.logs.tournament_log import OWING, Book, Page, tournament_id_of
+from referee.service.logs.tournaments import Tournaments
+from referee.tournament import closing, settings
+from referee.tournament.state import State, Table
+from referee.v1.log_pb2 import ROLE_ORGANISER, ROLE_REFEREE, Command
+from referee.v1.match_pb2 import TournamentTable
+from referee.v1.tournament_pb2 import MatchReport, TournamentCommand
+from referee_store.errors import Damaged, Unavailable
+from referee_store.logs import Listed
+
+log = logging.getLogger(__name__)
+
+_ROUND_SECONDS = 1
+_DAMAGE_RETRY_MS = 60_000
+_PAGE = 256
+# Enough to share a write to disk, and few enough not to hold up the tables that are playing.
+_TABLES_AT_ONCE = 32
+
+
+class Steward:
+    def __init__(self, tournaments: Tournaments, matches: Matches) -> None:
+        self._tournaments = tournaments
+        self._matches = matches
+        self._store = matches.ledgers.store
+        self._woken = asyncio.Event()
+        self._collecting = asyncio.Lock()
+        self._collections_begun = self._last_collection_done = 0
+        self._paying: WeakKeyDictionary[Book, asyncio.Lock] = WeakKeyDictionary()
+        self._unreadable_until: dict[str, int] = {}
+        matches.on_result.append(self._on_result)
+
+    async def run(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_ROUND_SECONDS):
+                    await self._woken.wait()
+            self._woken.clear()
+            try:
+                await self.do_rounds()
+            except (Unavailable, TryAgain):
+                pass  # The work is still listed.
+            except Exception:
+                log.exception("Tournaments' results and matches could not be brought up to date")
+
+    async def do_rounds(self) -> None:
+        await self._collect()
+        async for page in self._listed(OWING):
+            for listed in page:
+                with self._unless_damaged(listed):
+                    await self._pay(await self._tournaments.find(tournament_id_of(listed.log)))
+                    await self._store.unindex(OWING, listed)
+
+    async def current(self, tournament_id: str) -> Book:
+        """The tournament with every result so far, and with every match that it names in being."""
+        book = await self._tournaments.find(tournament_id)
+        if not book.page.state.settings.paper:
+            await self._collect()
+            await book.level()
+            await self.settle(book)
+        return book
+
+    async def settle(self, book: Book) -> Page:
+        """Does what the log leaves owing, and brings in the results that follow from that."""
+        while book.paid_seq < book.page.owing_seq:
+            await self._pay(book)
+            await self._collect()
+            await book.level()
+        return book.page
+
+    def _on_result(self, match: MatchState) -> None:
+        if match.setup.HasField("tournament"):
+            self._woken.set()
+
+    async def _pay(self, book: Book) -> None:
+        async with self._paying.setdefault(book, asyncio.Lock()):
+            page = book.page
+            if book.paid_seq >= page.owing_seq:
+                return
+            state = page.state
+            # A match that has reported is over, and stays so.
+            unheard = [(table, m.match_id) for table in state.tables() for m in table.matches if not m.seq]
+            for start in range(0, len(unheard), _TABLES_AT_ONCE):
+                batch = unheard[start : start + _TABLES_AT_ONCE]
+                await asyncio.gather(*(self._provide(state, table, match_id) for table, match_id in batch))
+            book.paid_seq = page.owing_seq
+
+    async def _provide(self, state: State, table: Table, match_id: str) -> None:
+        try:
+            if not await self._store.length(match_log(match_id)):
+                request = settings.match_request(state, table)
+                await self._matches.create(request, match_id, settings.place_of(state, table))
+            if ruling := closing.ruling_for(state, table):
+                command = Command(role=ROLE_ORGANISER, ruling=ruling)
+                await self._matches.submit(await self._matches.find(match_id), command, _check_still_on)
+        except (BadInput, AlreadyExists, Archived, DamagedLog, Damaged) as error:
+            # One table must not stop the round. The round's view shows it, and a judge enters its result.
+            log.error("Match %s of tournament %s is unusable: %s", match_id, state.setup.tournament_id, error)
+
+    async def _collect(self) -> None:
+        """Brings in every result that was given before the call. Callers who wait together share one pass."""
+        begun_before = self._collections_begun
+        async with self._collecting:
+            if self._last_collection_done > begun_before:
+                return
+            self._collections_begun += 1
+            async for page in self._listed(UNREPORTED):
+                by_tournament = defaultdict(list)
+                for listed, found in zip(page, await asyncio.gather(*map(self._report, page)), strict=True):
+                    if found is not None:
+                        by_tournament[found[0].tournament_id].append((listed, *found))
+                await asyncio.gather(*(self._deliver(*delivery) for delivery in by_tournament.items()))
+            self._last_collection_done = self._collections_begun
+
+    async def _report(self, listed: Listed) -> tuple[TournamentTable, MatchReport] | None:
+        with self._unless_damaged(listed):
+            table = await self._matches.current(match_id_of(listed.log))
+            match, place = table.match, table.match.setup.tournament
+            return place, MatchReport(
+                round=place.round,
+                table=place.table,
+                match_id=match.setup.match_id,
+                seq=match.result_seq,
+                record_hash=(await table.record_at(match.result_seq))[1],
+                result=match.result,
+                corrected=match.result_seq != match.ended_seq,
+            )
+        return None
+
+    async def _deliver(
+        self, tournament_id: str, reports: list[tuple[Listed, TournamentTable, MatchReport]]
+    ) -> None:
+        with self._unless_damaged(*(listed for listed, _, _ in reports)):
+            book = await self._tournaments.find(tournament_id)
+            fill_in = partial(_fill_in_reports, [(place, report) for _, place, report in reports])
+            await self._tournaments.submit(book, TournamentCommand(role=ROLE_REFEREE), fill_in)
+            await asyncio.gather(*(self._store.unindex(UNREPORTED, listed) for listed, _, _ in reports))
+
+    async def _listed(self, index: str) -> AsyncIterator[list[Listed]]:
+        page = await self._store.listed(index, _PAGE)
+        while page:
+            now = self._matches.clock()
+            yield [listed for listed in page if self._unreadable_until.get(listed.log, 0) <= now]
+            page = await self._store.listed(index, _PAGE, after=page[-1]) if len(page) == _PAGE else []
+
+    @contextmanager
+    def _unless_damaged(self, *work: Listed) -> Iterator[None]:
+        """A log that can't be read keeps its place on the list, and holds up nothing else."""
+        try:
+            yield
+        except (Archived, DamagedLog, Damaged, NotFound):
+            for listed in work:
+                self._unreadable_until[listed.log] = self._matches.clock() + _DAMAGE_RETRY_MS
+
+
+def _fill_in_reports(
+    reports: list[tuple[TournamentTable, MatchReport]], state: State, command: TournamentCommand
+) -> None:
+    command.report_matches.SetInParent()
+    for place, report in reports:
+        table = state.table(place.round, place.table)
+        known = [match.match_id for match in table.matches] if table else []
+        if table and report.match_id in known and place == settings.place_of(state, table):
+            command.report_matches.reports.append(report)
+        else:  # Only if Redis has lost the record that started its round.
+            log.error("Tournament %s has no table for match %s", place.tournament_id, report.match_id)
+
+
+def _check_still_on(match: MatchState) -> None:
+    if match.result is not None:
+        raise Refusal("REF-3", "The match is over.")

@@ -1,0 +1,1 @@
+"""Runs the service: its server, workers, TLS, health, metrics and logging."""

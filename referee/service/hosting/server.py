@@ -1,0 +1,154 @@
+"""Puts the service together, and runs it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import grpc
+from grpc_health.v1 import health_pb2_grpc
+from grpc_health.v1.health import SERVICE_NAME as HEALTH_SERVICE
+from grpc_reflection.v1alpha import reflection
+
+from referee import limits
+from referee.errors import BadInput
+from referee.service.auth.access import Access
+from referee.service.auth.keys import Keys
+from referee.service.auth.tokens import Tokens
+from referee.service.background.chores import doing
+from referee.service.background.deadlines import Timekeeper
+from referee.service.clock import Clock, SteadyClock
+from referee.service.hosting import ports
+from referee.service.hosting.health import Health
+from referee.service.hosting.metrics import Vitals
+from referee.service.logs.cache import Ledgers
+from referee.service.logs.judges import Judges
+from referee.service.logs.matches import Matches
+from referee.service.rpc.admission import Door
+from referee.service.rpc.feed import Feeds
+from referee.service.rpc.judge_service import JudgeService
+from referee.service.rpc.match_service import MatchService
+from referee.service.rpc.tournament_service import TournamentService
+from referee.v1.judge_service_pb2_grpc import add_JudgeServiceServicer_to_server
+from referee.v1.match_service_pb2_grpc import add_MatchServiceServicer_to_server
+from referee.v1.tournament_service_pb2_grpc import add_TournamentServiceServicer_to_server
+from referee_store.logs import Store
+
+SERVICES = ("referee.v1.MatchService", "referee.v1.JudgeService", "referee.v1.TournamentService")
+DRAIN_SECONDS = 10
+# For the last replies to leave.
+_PARTING_SECONDS = 1
+_HEALTH_SECONDS = 1
+
+_OPTIONS = (
+    ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
+    # Keeps each stream's window at 64 KiB, which is then all that an unread message can take of our memory.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.enable_channelz", 0),
+    # Pings find the streams whose clients have vanished; clients may ping too.
+    ("grpc.keepalive_time_ms", 60_000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.min_ping_interval_without_data_ms", 4_000),
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    keys: Keys = field(repr=False)
+    organiser_token: str = field(repr=False)
+    host: str = "127.0.0.1"
+    port: int = 0
+    # A private key and a certificate chain, as PEM.
+    tls: tuple[bytes, bytes] | None = field(default=None, repr=False)
+    insecure: bool = False
+    clock: Clock = field(default_factory=SteadyClock)
+    # A second port, on loopback and without TLS: a certificate seldom names the console's way in.
+    local_port: int | None = None
+    # Workers share ports that `ports.reserved` holds for them.
+    shares_ports: bool = False
+
+
+class Running(NamedTuple):
+    address: str
+    matches: Matches
+    timekeeper: Timekeeper
+    local_address: str = ""
+
+
+@asynccontextmanager
+async def serving(store: Store, settings: Settings) -> AsyncIterator[Running]:
+    """On leaving, calls that are under way finish, and streams are told to resume elsewhere."""
+    ports.check_exposure(settings.host, settings.tls is not None, settings.insecure)
+    ledgers = Ledgers(store)
+    matches = Matches(ledgers, settings.keys.signer, settings.clock)
+    access = Access(
+        Tokens(settings.keys.token_secret, settings.organiser_token), Judges(store, settings.clock)
+    )
+    feeds = Feeds(ledgers)
+    timekeeper = Timekeeper(matches)
+    tournaments = TournamentService(matches, access, feeds)
+    health, door, vitals = Health(store, SERVICES), Door(access), Vitals()
+
+    # By default gRPC shares a port with any other server, which would split the calls between strangers.
+    options = (*_OPTIONS, ("grpc.so_reuseport", int(settings.shares_ports)))
+    server = grpc.aio.server(interceptors=[door], options=options)
+    add_MatchServiceServicer_to_server(MatchService(matches, access, feeds), server)
+    add_JudgeServiceServicer_to_server(JudgeService(matches, access, feeds), server)
+    add_TournamentServiceServicer_to_server(tournaments, server)
+    health_pb2_grpc.add_HealthServicer_to_server(health.servicer, server)
+    reflection.enable_server_reflection([*SERVICES, HEALTH_SERVICE, reflection.SERVICE_NAME], server)
+    address = _listen(server, settings.host, settings.port, settings.tls, settings.shares_ports)
+    local_address = ""
+    if settings.local_port is not None:
+        local_address = _listen(server, "127.0.0.1", settings.local_port, None, settings.shares_ports)
+
+    async def take_vitals() -> None:
+        vitals.sample(await health.check(), door.open_calls, len(ledgers))
+
+    async def follow_vitals() -> None:
+        while True:
+            await asyncio.sleep(_HEALTH_SECONDS)
+            await take_vitals()
+
+    await take_vitals()
+    chores = {
+        "deadlines": timekeeper.run,
+        "changes": ledgers.follow_changes,
+        "tournaments": tournaments.steward.run,
+        "health": follow_vitals,
+    }
+    async with doing(chores):
+        await server.start()
+        try:
+            yield Running(address, matches, timekeeper, local_address)
+        finally:
+            await health.servicer.enter_graceful_shutdown()
+            feeds.close()
+            await _drain(server, door)
+
+
+def _listen(
+    server: grpc.aio.Server, host: str, port: int, tls: tuple[bytes, bytes] | None, is_shared: bool
+) -> str:
+    if not is_shared:
+        ports.listening_socket(host, port).close()
+    address = ports.address_of(host, port)
+    try:
+        if tls is None:
+            port = server.add_insecure_port(address)
+        else:
+            port = server.add_secure_port(address, grpc.ssl_server_credentials([tls]))
+    except RuntimeError:
+        raise BadInput(f"Can't listen on {address}: the port is in use, or the TLS files are bad.") from None
+    return ports.address_of(host, port)
+
+
+async def _drain(server: grpc.aio.Server, door: Door) -> None:
+    stopped = asyncio.create_task(server.stop(DRAIN_SECONDS))
+    emptied = asyncio.create_task(door.emptied())
+    await asyncio.wait([stopped, emptied], return_when=asyncio.FIRST_COMPLETED)
+    emptied.cancel()
+    if not stopped.done():
+        await server.stop(_PARTING_SECONDS)
+    await stopped

@@ -1,0 +1,132 @@
+"""The part of `referee serve` that answers calls: in its own process, or in each of several.
+
+As a program it reads a Job from standard input, and says on standard output when it is ready.
+"""
+
+import asyncio
+import gc
+import json
+import logging
+import os
+import shutil
+import signal
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import uvloop
+
+from referee.errors import BadInput
+from referee.service.auth.keys import load_keys
+from referee.service.background.chores import doing
+from referee.service.hosting.json_log import logging_json
+from referee.service.hosting.server import Running, Settings, serving
+from referee.service.logs.archived import StoreWithArchive
+from referee.service.logs.matches import Matches
+
+log = logging.getLogger("referee.service.hosting.worker")
+
+METRICS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+READY = "ready"
+_KEY_POLL_SECONDS = 0.5
+
+
+@dataclass(frozen=True, repr=False)
+class Job:
+    folder: str
+    organiser_token: str
+    redis_url: str
+    replicas: int
+    host: str
+    port: int
+    local_port: int | None
+    tls: tuple[str, str] | None
+    insecure: bool
+    log_calls: bool
+
+
+@asynccontextmanager
+async def working(job: Job, *, shares_ports: bool = False) -> AsyncIterator[Running]:
+    settings = Settings(
+        load_keys(Path(job.folder)),
+        job.organiser_token,
+        job.host,
+        job.port,
+        tls=(job.tls[0].encode(), job.tls[1].encode()) if job.tls else None,
+        insecure=job.insecure,
+        local_port=job.local_port,
+        shares_ports=shares_ports,
+    )
+    # Short collections of the young, and few of the whole heap, each of which stalls every table.
+    gc.freeze()
+    gc.set_threshold(1_000, 1, 400)
+    store = StoreWithArchive(job.redis_url, replicas=job.replicas)
+    try:
+        async with (
+            serving(store, settings) as running,
+            doing({"keys": partial(_follow_rotations, Path(job.folder), running.matches)}),
+        ):
+            yield running
+    finally:
+        await store.close()
+
+
+async def _follow_rotations(folder: Path, matches: Matches) -> None:
+    """Every process must soon sign with the new key: a seal by the old one doesn't vouch for its receipts."""
+    complaint = ""
+    while True:
+        await asyncio.sleep(_KEY_POLL_SECONDS)
+        try:
+            keys = await asyncio.to_thread(load_keys, folder)
+            if matches.signer.public_key not in keys.public_keys:
+                raise BadInput(f"{folder} now holds keys that don't follow from it.")
+        except (BadInput, OSError) as error:
+            if complaint != str(error):
+                log.warning("Still signing with the key that was loaded: %s", complaint := str(error))
+            continue
+        complaint = ""
+        if keys.signer.public_key != matches.signer.public_key:
+            matches.signer = keys.signer
+            log.info("Signing with a new key", extra={"facts": {"public_key": keys.signer.public_key}})
+
+
+async def _work_until_stopped(job: Job) -> None:
+    stop = asyncio.Event()
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
+    async with working(job, shares_ports=True):
+        print(READY, flush=True)
+        await stop.wait()
+
+
+def _die_with_the_parent() -> None:
+    """Its end of the pipe closes even on kill -9. No drain: the same command must find the port free."""
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    if folder := os.environ.get(METRICS_VARIABLE):
+        shutil.rmtree(folder, ignore_errors=True)
+    os._exit(1)
+
+
+def _main() -> int:
+    if not (line := sys.stdin.readline()):
+        return 1
+    job = Job(**json.loads(line))
+    threading.Thread(target=_die_with_the_parent, daemon=True).start()
+    with logging_json([job.organiser_token], every_call=job.log_calls):
+        try:
+            uvloop.run(_work_until_stopped(job))
+        except BadInput as error:
+            print(error, flush=True)
+            return 2
+        except Exception:
+            log.exception("A worker failed")
+            return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(_main())

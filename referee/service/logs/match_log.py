@@ -1,0 +1,127 @@
+"""A match's ledger: its records, and the refusals beside them."""
+
+import secrets
+from collections.abc import Mapping
+
+from referee.games.seats import Seat
+from referee.log import chain
+from referee.log.chain import BrokenChain, Head
+from referee.match.evolve import evolve, rewinds_to
+from referee.match.history import History
+from referee.match.state import MatchState
+from referee.service.failures import NotFound
+from referee.service.logs.cached_log import Ledger
+from referee.service.logs.match_history import Recall
+from referee.v1.log_pb2 import Command, Record, RefusalRecord
+from referee.v1.match_pb2 import Refused
+from referee_store.errors import Damaged
+from referee_store.logs import Entry, Store, Tip
+
+# Indexes, and their scores.
+MATCHES = "matches"  # when it was created
+DEADLINES = "deadlines"  # when a clock next runs out
+CALLS = "calls"  # when its oldest open call was made
+UNREPORTED = "unreported"  # the record that gave a tournament's match its result
+
+
+def log_name(match_id: str) -> str:
+    return f"match:{match_id}"
+
+
+def match_id_of(log: str) -> str:
+    return log.removeprefix("match:")
+
+
+def request_key(command: Command) -> str:
+    """Each sender has ids of their own, so nobody can probe or spoil another's."""
+    return f"{command.role}{command.seat}{command.judge}\n{command.request_id}" if command.request_id else ""
+
+
+class Table(Ledger[Record, MatchState]):
+    record_type = Record
+
+    def __init__(self, store: Store, name: str) -> None:
+        super().__init__(store, name)
+        self._recall = Recall(store, name)
+        self._refusals_head = Head()
+        self._refusal_counts = [0, 0]
+        # The place in the side chain of each refused request id.
+        self.refused_requests: dict[str, int] = {}
+
+    @property
+    def match(self) -> MatchState:
+        if self.state is None:
+            raise NotFound(f"There is no match {match_id_of(self.name)}.")
+        return self.state
+
+    async def evolved(self, record: Record) -> MatchState:
+        past = (await self.history(up_to=target)).states if (target := rewinds_to(record)) else ()
+        return evolve(self.state, record, past)
+
+    def request_key(self, record: Record) -> str:
+        return request_key(record.command)
+
+    def indexes(self, state: MatchState) -> Mapping[str, int]:
+        listed = {MATCHES: state.heading.created_ms}
+        if (deadline := state.deadline) is not None:
+            listed[DEADLINES] = deadline
+        if state.disputes.open_calls:
+            listed[CALLS] = state.disputes.open_calls[0].time_ms
+        if state.result is not None and state.setup.HasField("tournament"):
+            listed[UNREPORTED] = state.result_seq
+        return listed
+
+    def refusal_count(self, seat: Seat) -> int:
+        return self._refusal_counts[seat - 1]
+
+    async def catch_up_with_refusals(self) -> None:
+        """Only a writer needs them: an append checks both chains."""
+        try:
+            while (entries := await self.store.read(self.name, self._tips()[1], side=True)) is None:
+                self._refusals_head, self._refusal_counts, self.refused_requests = Head(), [0, 0], {}
+            for entry in entries:
+                self._note_refusal(*chain.follow(self._refusals_head, entry.data, entry.hash, RefusalRecord))
+        except (BrokenChain, Damaged) as error:
+            raise self._damaged(f"among its refusals, {error}") from None
+        await self.catch_up()
+
+    async def append_refusal(self, command: Command, refused: Refused, now: int) -> Refused | None:
+        """Numbers and logs a refusal. None if another writer got there first."""
+        refusal = RefusalRecord(
+            command=command, refused=refused, after_seq=self.head.seq, after_hash=self.head.hash
+        )
+        refusal.refused.number = self.refusal_count(command.seat) + 1
+        data, head = chain.extend(self._refusals_head, refusal, now, secrets.token_bytes(chain.SALT_BYTES))
+        if not await self.store.append(self.name, self._tips(), Entry(head.hash, data), side=True):
+            return None
+        self._note_refusal(refusal, head)
+        return refusal.refused
+
+    async def refusal_at(self, place: int) -> RefusalRecord:
+        return RefusalRecord.FromString((await self.store.entry(self.name, place, side=True)).data)
+
+    async def history(self, up_to: int, with_refusals: bool = False) -> History:
+        """It is shared, so it may have more records than were asked for."""
+        try:
+            history = await self._recall.history(up_to)
+            if with_refusals:
+                history.refusals = await self._recall.refusals()
+        except (BrokenChain, Damaged) as error:
+            raise self._damaged(error) from None
+        return history
+
+    def weight(self) -> int:
+        return super().weight() + 130 * len(self.refused_requests)
+
+    def _tips(self) -> tuple[Tip, Tip]:
+        return Tip(self.head.seq, self.head.hash), Tip(self._refusals_head.seq, self._refusals_head.hash)
+
+    def _start_over(self) -> None:
+        self._recall = Recall(self.store, self.name)
+        super()._start_over()
+
+    def _note_refusal(self, refusal: RefusalRecord, head: Head) -> None:
+        self._refusals_head = head
+        self._refusal_counts[refusal.command.seat - 1] += 1
+        if key := request_key(refusal.command):
+            self.refused_requests[key] = head.seq

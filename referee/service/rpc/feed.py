@@ -1,0 +1,144 @@
+"""One stream's share of a match: every record once and in order, at its reader's own pace."""
+
+import asyncio
+from collections import Counter, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from referee import limits
+from referee.games.seats import Viewer
+from referee.match import views
+from referee.match.history import History
+from referee.match.state import MatchState
+from referee.service.auth.access import Caller
+from referee.service.failures import Exhausted, TryAgain
+from referee.service.logs.cache import Ledgers
+from referee.service.logs.match_log import Table
+from referee.v1.log_pb2 import Record
+from referee.v1.match_service_pb2 import WatchResponse
+
+# A reader further behind than this reads the log instead, so a stalled one holds little memory.
+_LONGEST_QUEUE = 64
+
+
+class Feed:
+    def __init__(self, table: Table, viewer: Viewer, after_seq: int) -> None:
+        self.table = table
+        self.seq = after_seq
+        self._viewer = viewer
+        self._queue: deque[tuple[Record, MatchState]] = deque(maxlen=_LONGEST_QUEUE)
+        self._backlog: History | None = None
+        self._waker: asyncio.Future[None] | None = None
+        self._failure: Exception | None = None
+
+    @property
+    def has_failed(self) -> bool:
+        return self._failure is not None
+
+    @property
+    def is_behind(self) -> bool:
+        """Raises what the feed was failed with."""
+        if self._failure is not None:
+            raise self._failure
+        return self.seq < self.table.head.seq
+
+    @property
+    def is_finished(self) -> bool:
+        return not self.is_behind and self.table.match.result is not None
+
+    def skip_to(self, now: int) -> WatchResponse:
+        """Passes over the records so far, and gives the view that they lead to."""
+        state = self.table.match
+        self.seq = state.seq
+        return WatchResponse(seq=state.seq, time_ms=state.time_ms, view=views.view(state, self._viewer, now))
+
+    async def next(self, update: WatchResponse) -> WatchResponse:
+        """Fills in an empty update. Call it only when the feed is behind."""
+        seq = self.seq + 1
+        while self._queue and self._queue[0][1].seq < seq:
+            self._queue.popleft()
+        if self._queue and self._queue[0][1].seq == seq:
+            self._backlog = None
+            views.fill_update(update, *self._queue.popleft(), self._viewer)
+        else:
+            if self._backlog is None or self._backlog.latest.seq < seq:
+                self._backlog = await self.table.history(up_to=self.table.head.seq)
+            update.CopyFrom(self._backlog.update_at(seq, self._viewer))
+            if seq == self._backlog.latest.seq:
+                self._backlog = None
+            await asyncio.sleep(0)  # A long backlog must not hold up other tables.
+        self.seq = seq
+        return update
+
+    def changed(self) -> "asyncio.Future[None]":
+        self._waker = asyncio.get_running_loop().create_future()
+        return self._waker
+
+    def wake(self) -> None:
+        if self._waker is not None and not self._waker.done():
+            self._waker.set_result(None)
+
+    def fail(self, failure: Exception) -> None:
+        self._failure = failure
+        self.wake()
+
+    def on_record(self, record: Record | None) -> None:
+        if record is None:
+            self.fail(TryAgain("The match's log has been read again. Resume from your last record."))
+        else:
+            self._queue.append((record, self.table.match))
+            self.wake()
+
+
+class Feeds:
+    """The open streams of this process."""
+
+    def __init__(self, ledgers: Ledgers) -> None:
+        self._ledgers = ledgers
+        self._open: set[Feed] = set()
+        self._counts: Counter[tuple[str, str]] = Counter()
+        self._is_closing = False
+
+    @contextmanager
+    def admit(self, subject: str, caller: Caller) -> Iterator[None]:
+        """Counts a long stream against the limits: by token, so that spectators can't crowd a player out."""
+        self.check_open()
+        audience = (subject, caller.token)
+        limit = limits.STREAMS_PER_TOKEN_AND_MATCH if caller.token else limits.SPECTATORS_PER_MATCH
+        if self._counts[audience] >= limit:
+            raise Exhausted(f"There are {limit:,} such watchers already, which is the limit.")
+        self._counts[audience] += 1
+        try:
+            yield
+        finally:
+            self._counts[audience] -= 1
+            if not self._counts[audience]:
+                del self._counts[audience]
+
+    @contextmanager
+    def open(self, table: Table, caller: Caller, viewer: Viewer, after_seq: int) -> Iterator[Feed]:
+        with self.admit(table.name, caller):
+            if table.missed_announcement:
+                self._ledgers.refresh_soon(table)
+            feed = Feed(table, viewer, after_seq)
+            self._open.add(feed)
+            table.followers.add(feed.on_record)
+            try:
+                yield feed
+            finally:
+                table.followers.discard(feed.on_record)
+                self._open.discard(feed)
+
+    def check_open(self) -> None:
+        if self._is_closing:
+            raise _stopping()
+
+    def close(self) -> None:
+        """Sends every reader to another process."""
+        self._is_closing = True
+        for feed in self._open:
+            feed.fail(_stopping())
+
+
+def _stopping() -> TryAgain:
+    return TryAgain("This referee is stopping. Resume from your last record.")

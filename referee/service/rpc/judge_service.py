@@ -1,0 +1,151 @@
+"""JudgeService."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from referee.errors import BadInput, Refusal
+from referee.games.seats import JUDGE, SPECTATOR, eyes_of
+from referee.match import views
+from referee.match.rulings import check_rewind
+from referee.match.state import MatchState
+from referee.service.auth.access import Access
+from referee.service.failures import Context, DamagedLog, NotFound, reporting_failures
+from referee.service.logs.match_log import CALLS, match_id_of
+from referee.service.logs.matches import Matches
+from referee.service.rpc.feed import Feeds
+from referee.service.rpc.looks import log_look, open_table
+from referee.v1 import judge_service_pb2 as pb
+from referee.v1.dispute_pb2 import Call
+from referee.v1.judge_service_pb2_grpc import JudgeServiceServicer
+from referee.v1.log_pb2 import ROLE_PLAYER, Command
+
+_CALLS_POLL_SECONDS = 0.3
+_MOST_CALLS_LISTED = 250
+
+
+@reporting_failures
+class JudgeService(JudgeServiceServicer):
+    def __init__(self, matches: Matches, access: Access, feeds: Feeds) -> None:
+        self._matches = matches
+        self._access = access
+        self._feeds = feeds
+
+    async def AppointJudge(
+        self, request: pb.AppointJudgeRequest, context: Context
+    ) -> pb.AppointJudgeResponse:
+        (await self._access.caller(context)).as_organiser()
+        badge = await self._access.judges.appoint(request.name, request.request_id)
+        return pb.AppointJudgeResponse(name=request.name, token=self._access.judge_token(badge))
+
+    async def RevokeJudge(self, request: pb.RevokeJudgeRequest, context: Context) -> pb.RevokeJudgeResponse:
+        (await self._access.caller(context)).as_organiser()
+        await self._access.judges.revoke(request.name, request.request_id)
+        return pb.RevokeJudgeResponse()
+
+    async def ListJudges(self, request: pb.ListJudgesRequest, context: Context) -> pb.ListJudgesResponse:
+        (await self._access.caller(context)).as_organiser()
+        return pb.ListJudgesResponse(names=(await self._access.judges.sitting()).values())
+
+    async def CallJudge(self, request: pb.CallJudgeRequest, context: Context) -> pb.CallJudgeResponse:
+        caller = await self._access.caller(context)
+        table = await self._matches.find(request.match_id)
+        seat = caller.as_player(table.match)
+
+        def check_refusal_exists(_: MatchState) -> None:
+            if request.about_refusal > table.refusal_count(seat):
+                raise BadInput(
+                    f"There is no refusal {request.about_refusal}: you have {table.refusal_count(seat)}."
+                )
+
+        call = Call(
+            message=request.message,
+            about_seq=request.about_seq,
+            about_refusal=request.about_refusal,
+            appeal=request.appeal,
+        )
+        command = Command(role=ROLE_PLAYER, seat=seat, request_id=request.request_id, call=call)
+        accepted, refused = await self._matches.submit(table, command, check_refusal_exists)
+        return pb.CallJudgeResponse(
+            accepted=accepted, refused=refused, view=views.view(table.match, eyes_of(seat))
+        )
+
+    async def ListCalls(self, request: pb.ListCallsRequest, context: Context) -> pb.ListCallsResponse:
+        (await self._access.caller(context)).as_official()
+        return pb.ListCallsResponse(calls=await self._open_calls())
+
+    async def WatchCalls(
+        self, request: pb.WatchCallsRequest, context: Context
+    ) -> AsyncIterator[pb.WatchCallsResponse]:
+        caller = await self._access.caller(context)
+        caller.as_official()
+        sent = None
+        with self._feeds.admit(CALLS, caller):
+            while True:
+                if (calls := await self._open_calls()) != sent:
+                    yield pb.WatchCallsResponse(calls=(sent := calls))
+                await asyncio.sleep(_CALLS_POLL_SECONDS)
+                self._feeds.check_open()
+                await self._access.confirm(caller)
+
+    async def ReviewMatch(
+        self, request: pb.ReviewMatchRequest, context: Context
+    ) -> AsyncIterator[pb.ReviewMatchResponse]:
+        caller = await self._access.caller(context)
+        table, viewer = await open_table(
+            self._matches, caller, request.match_id, request.viewer, "the match so far"
+        )
+        with self._feeds.admit(table.name, caller):
+            seq = table.head.seq
+            for response in (await table.history(seq, with_refusals=True)).review(viewer, up_to=seq):
+                yield response
+
+    async def PreviewRewind(
+        self, request: pb.PreviewRewindRequest, context: Context
+    ) -> pb.PreviewRewindResponse:
+        caller = await self._access.caller(context)
+        caller.as_official()
+        table = await self._matches.find(request.match_id)
+        await self._matches.settle(table)
+        if not request.to_seq:
+            raise BadInput("Name the record to go back to. Records count from 1.")
+        try:
+            check_rewind(table.match, request.to_seq)
+        except Refusal as refusal:
+            raise BadInput(f"{refusal.message} ({refusal.rule})") from None
+        await log_look(
+            self._matches, caller, table, JUDGE, f"what the players have seen since record {request.to_seq}"
+        )
+        history = await table.history(table.head.seq)
+        return pb.PreviewRewindResponse(seen=history.seen_since(request.to_seq), seq=history.latest.seq)
+
+    async def Rule(self, request: pb.RuleRequest, context: Context) -> pb.RuleResponse:
+        command = (await self._access.caller(context)).as_official()
+        command.request_id = request.request_id
+        command.ruling.CopyFrom(request.ruling)
+        command.ruling.DiscardUnknownFields()
+        table = await self._matches.find(request.match_id)
+        setup, tournaments = table.match.setup, self._access.tournaments
+        if tournaments and setup.HasField("tournament") and request.ruling.HasField("result"):
+            await tournaments.check_correction(setup.tournament, request.ruling.result)
+
+        def check_preview_holds(state: MatchState) -> None:
+            if 0 < request.previewed_seq < state.last_action_seq:
+                raise Refusal(
+                    "REF-10", "A player has acted since the preview, and may have seen more. Preview again."
+                )
+
+        accepted, refused = await self._matches.submit(table, command, check_preview_holds)
+        return pb.RuleResponse(accepted=accepted, refused=refused, view=views.view(table.match, SPECTATOR))
+
+    async def _open_calls(self) -> list[pb.OpenCall]:
+        listed = await self._matches.ledgers.store.listed(CALLS, _MOST_CALLS_LISTED)
+        by_match = await asyncio.gather(*(self._calls_of(match_id_of(one.log)) for one in listed))
+        return sorted((call for calls in by_match for call in calls), key=lambda one: one.call.time_ms)
+
+    async def _calls_of(self, match_id: str) -> list[pb.OpenCall]:
+        # One damaged match must not hide the other tables' calls.
+        with suppress(DamagedLog, NotFound):
+            state = (await self._matches.current(match_id)).match
+            return [pb.OpenCall(match=views.summary(state), call=call) for call in state.disputes.open_calls]
+        return []

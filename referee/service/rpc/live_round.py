@@ -1,0 +1,31 @@
+"""A round as it looks from the floor: which tables still play, their time left, their open calls."""
+
+import asyncio
+
+from referee.games.seats import SPECTATOR
+from referee.match import views
+from referee.service.failures import Archived, DamagedLog, NotFound
+from referee.service.logs.matches import Matches
+from referee.v1.tournament_service_pb2 import Pairing, TournamentRound
+from referee_store.errors import Damaged
+
+
+async def live(matches: Matches, paired: TournamentRound) -> TournamentRound:
+    shown = TournamentRound()
+    shown.CopyFrom(paired)
+    playing = [pairing for pairing in shown.pairings if pairing.match_id and not pairing.HasField("result")]
+    await asyncio.gather(*(_look(matches, pairing) for pairing in playing))
+    return shown
+
+
+async def _look(matches: Matches, pairing: Pairing) -> None:
+    try:
+        table = await matches.current(pairing.match_id)
+    except (Archived, DamagedLog, Damaged, NotFound) as error:
+        pairing.damage = str(error)
+        return
+    seen = views.view(table.match, SPECTATOR, matches.clock())
+    pairing.status = seen.status
+    pairing.open_calls.extend(seen.open_calls)
+    if seen.HasField("clocks"):
+        pairing.clocks.CopyFrom(seen.clocks)

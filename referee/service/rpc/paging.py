@@ -1,0 +1,32 @@
+"""Pages of an index, newest first."""
+
+import re
+
+from referee import limits
+from referee.errors import BadInput
+from referee_store.logs import Listed, Store
+
+_DEFAULT_SIZE = 50
+_TOKEN = re.compile(r"([0-9]{1,15})-([a-z:0-9]{1,64})")
+
+
+def page_size(asked: int) -> int:
+    return min(asked or _DEFAULT_SIZE, limits.PAGE_SIZE)
+
+
+def bad_page_token() -> BadInput:
+    return BadInput("The page token is not one that this list gave.")
+
+
+async def newest_first(store: Store, index: str, size: int, token: str) -> tuple[list[str], str]:
+    """The logs of one page, and the next page's token."""
+    after = None
+    if token:
+        found = _TOKEN.fullmatch(token)
+        if found is None:
+            raise bad_page_token()
+        after = Listed(int(found[1]), found[2])
+    size = page_size(size)
+    listed = await store.listed(index, size + 1, highest_first=True, after=after)
+    page = listed[:size]
+    return [one.log for one in page], f"{page[-1].score}-{page[-1].log}" if len(listed) > size else ""

@@ -1,0 +1,77 @@
+"""The Play stream: one seat's actions in, its verdicts and updates out."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable
+
+from referee.errors import BadInput
+from referee.service.logs.matches import Verdict
+from referee.service.rpc.feed import Feed
+from referee.v1.match_service_pb2 import PlayRequest, PlayResponse, SubmitActionRequest
+
+
+class SeatStream:
+    def __init__(
+        self,
+        feed: Feed,
+        read: Callable[[], Awaitable[object]],
+        submit: Callable[[SubmitActionRequest], Awaitable[Verdict]],
+    ) -> None:
+        self._feed = feed
+        self._read = read
+        self._submit = submit
+        self._is_listening = True
+        self._is_deciding = False
+        # At most one verdict waits, so a client that doesn't read can't make us hold more.
+        self._verdict: PlayResponse | None = None
+        self._verdict_seq = 0
+        self._verdict_taken = asyncio.Event()
+
+    async def responses(self) -> AsyncGenerator[PlayResponse]:
+        """Ends once the match is over and the client has closed its side."""
+        feed = self._feed
+        listener = asyncio.create_task(self._listen())
+        try:
+            while True:
+                if self._verdict is not None and (feed.seq >= self._verdict_seq or feed.has_failed):
+                    yield self._take_verdict()
+                elif feed.has_failed and self._is_deciding:
+                    await feed.changed()  # A drain still answers the action that is under way.
+                elif feed.is_behind:
+                    # An action's verdict shares a message with its update: messages cost more than bytes.
+                    is_its_update = self._verdict is not None and self._verdict_seq == feed.seq + 1
+                    response = self._take_verdict() if is_its_update else PlayResponse()
+                    await feed.next(response.update)
+                    yield response
+                elif not self._is_listening and feed.is_finished:
+                    return
+                else:
+                    await feed.changed()
+        finally:
+            listener.cancel()
+
+    def _take_verdict(self) -> PlayResponse:
+        verdict, self._verdict = self._verdict, None
+        assert verdict is not None
+        self._verdict_taken.set()
+        return verdict
+
+    async def _listen(self) -> None:
+        try:
+            while isinstance(request := await self._read(), PlayRequest):
+                if not request.HasField("submit"):
+                    raise BadInput("After the first message of Play, every message is a submit.")
+                if self._verdict is not None:
+                    self._verdict_taken.clear()
+                    await self._verdict_taken.wait()
+                self._is_deciding = True
+                accepted, refused = await self._submit(request.submit)
+                self._verdict = PlayResponse(
+                    request_id=request.submit.request_id, accepted=accepted, refused=refused
+                )
+                self._verdict_seq = self._feed.table.head.seq
+                self._is_deciding = False
+                self._feed.wake()
+        except Exception as error:
+            self._feed.fail(error)
+        self._is_listening = self._is_deciding = False
+        self._feed.wake()

@@ -1,0 +1,159 @@
+"""The calls that change a tournament, once it is known who may make them."""
+
+import asyncio
+from collections.abc import Iterable
+
+from referee.errors import BadInput, Problem, Refusal, TooLarge
+from referee.service.background.reconciler import Steward
+from referee.service.logs.tournament_log import Book
+from referee.service.logs.tournaments import Tournaments
+from referee.service.rpc import uploads
+from referee.tournament import limits, rounds, view
+from referee.tournament.decide import decide
+from referee.tournament.state import Player, State, evolve
+from referee.v1 import tournament_service_pb2 as pb
+from referee.v1.tournament_pb2 import Registration, Swap, TableResult
+from referee.v1.tournament_pb2 import TournamentCommand as Command
+from referee.v1.tournament_pb2 import TournamentEvent as Event
+
+
+class Changes:
+    """Each takes the start of a command, which says who asks."""
+
+    def __init__(self, tournaments: Tournaments, steward: Steward) -> None:
+        self._tournaments = tournaments
+        self._steward = steward
+
+    async def register(
+        self, book: Book, sender: Command, request: pb.RegisterPlayersRequest
+    ) -> pb.RegisterPlayersResponse:
+        if request.roster and request.entrants:
+            raise BadInput("Send a roster or entrants, not both.")
+        notes: list[Problem] = []
+
+        def fill_in(state: State, command: Command) -> None:
+            found = uploads.roster_of(state, request)
+            notes[:] = found.notes
+            command.registration.CopyFrom(Registration(entrants=found.entrants.values()))
+
+        try:
+            if request.dry_run:
+                state, command = book.page.state, Command()
+                await asyncio.to_thread(fill_in, state, command)
+                state = evolve(state, decide(state, command))
+            else:
+                command = (await self._tournaments.submit(book, sender, fill_in)).command
+                state = book.page.state
+        except Refusal as refusal:
+            return pb.RegisterPlayersResponse(refused=refusal.as_data())
+        except BadInput as error:
+            return pb.RegisterPlayersResponse(problems=uploads.problems_of(error))
+        players = [state.players[entrant.id] for entrant in command.registration.entrants]
+        return pb.RegisterPlayersResponse(
+            notes=uploads.as_data(notes),
+            players=[view.player(who) if request.dry_run else self.with_token(state, who) for who in players],
+        )
+
+    async def set_status(
+        self, book: Book, sender: Command, request: pb.SetPlayerStatusRequest
+    ) -> pb.SetPlayerStatusResponse:
+        def fill_in(state: State, command: Command) -> None:
+            change = command.set_status
+            change.player_id = change.player_id or view.directory(state).find(request.player).id
+            change.status, change.reason = request.status, request.reason
+
+        try:
+            record = await self._tournaments.submit(book, sender, fill_in)
+        except Refusal as refusal:
+            return pb.SetPlayerStatusResponse(refused=refusal.as_data())
+        state = (await self._steward.settle(book)).state
+        return pb.SetPlayerStatusResponse(
+            player=view.player(state.players[record.command.set_status.player_id])
+        )
+
+    async def replace_token(
+        self, book: Book, sender: Command, request: pb.ReplacePlayerTokenRequest
+    ) -> pb.ReplacePlayerTokenResponse:
+        def fill_in(state: State, command: Command) -> None:
+            command.replace_token = view.directory(state).find(request.player).id
+
+        record = await self._tournaments.submit(book, sender, fill_in)
+        state = book.page.state
+        return pb.ReplacePlayerTokenResponse(
+            player=self.with_token(state, state.players[record.command.replace_token])
+        )
+
+    async def preview(self, book: Book, request: pb.PreviewRoundRequest) -> pb.PreviewRoundResponse:
+        state = book.page.state
+        command = Command(start_round=_start_round(state, request.swaps, request.cut))
+        try:
+            events = await asyncio.to_thread(decide, state, command)
+        except Refusal as refusal:
+            return pb.PreviewRoundResponse(refused=refusal.as_data())
+        started = events[0].round_started
+        shown = view.round_of(evolve(state, events), started.round)
+        for pairing in shown.pairings:
+            pairing.match_id = ""
+        return pb.PreviewRoundResponse(round=shown, preview_id=rounds.preview_id(started))
+
+    async def start_round(
+        self, book: Book, sender: Command, request: pb.StartRoundRequest
+    ) -> pb.StartRoundResponse:
+        def fill_in(state: State, command: Command) -> None:
+            command.start_round.CopyFrom(_start_round(state, request.swaps, request.cut))
+
+        def check_preview_holds(events: list[Event]) -> None:
+            if request.preview_id not in ("", rounds.preview_id(events[0].round_started)):
+                raise Refusal("T-2", "These are no longer the pairings that were previewed. Preview again.")
+
+        try:
+            record = await self._tournaments.submit(book, sender, fill_in, check_preview_holds)
+        except Refusal as refusal:
+            return pb.StartRoundResponse(refused=refusal.as_data())
+        page = await self._steward.settle(book)
+        return pb.StartRoundResponse(round=page.round(record.events[0].round_started.round))
+
+    async def enter_results(
+        self, book: Book, sender: Command, request: pb.EnterResultsRequest
+    ) -> pb.EnterResultsResponse:
+        if bool(request.file) == bool(request.results):
+            raise BadInput("Send results, or a results file that isn't empty.")
+
+        def fill_in(state: State, command: Command) -> None:
+            command.enter_results.CopyFrom(Command.EnterResults(results=uploads.results_of(state, request)))
+
+        try:
+            record = await self._tournaments.submit(book, sender, fill_in)
+        except BadInput as error:
+            return pb.EnterResultsResponse(problems=uploads.problems_of(error))
+        await self._steward.settle(book)
+        settled = [event.settled for event in record.events if event.HasField("settled")]
+        return pb.EnterResultsResponse(
+            entered=[TableResult(round=one.round, table=one.table, result=one.result) for one in settled]
+        )
+
+    async def finish(
+        self, book: Book, sender: Command, request: pb.FinishTournamentRequest
+    ) -> pb.FinishTournamentResponse:
+        def fill_in(_: State, command: Command) -> None:
+            command.finish.CopyFrom(Command.Finish(early=request.early))
+
+        try:
+            await self._tournaments.submit(book, sender, fill_in)
+        except Refusal as refusal:
+            return pb.FinishTournamentResponse(refused=refusal.as_data())
+        return pb.FinishTournamentResponse(tournament=(await self._steward.settle(book)).summary)
+
+    def with_token(self, state: State, player: Player) -> pb.TournamentPlayer:
+        shown = view.player(player)
+        shown.token = self._tournaments.token_of(state, player)
+        return shown
+
+
+def _start_round(state: State, swaps: Iterable[Swap], cut: bool) -> Command.StartRound:
+    """With each player named by id."""
+    if len(swaps := list(swaps)) > limits.SWAPS:
+        raise TooLarge(f"A round can have {limits.SWAPS:,} swaps at most.")
+    players = view.directory(state)
+    by_id = [Swap(player=players.find(swap.player).id, other=players.find(swap.other).id) for swap in swaps]
+    return Command.StartRound(swaps=by_id, cut=cut)

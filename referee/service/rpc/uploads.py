@@ -1,0 +1,45 @@
+"""Rosters and results as they are sent, and their problems as data."""
+
+from collections.abc import Iterable
+
+from referee.errors import BadInput, Problem, TooLarge
+from referee.tournament import settings
+from referee.tournament.decide import check_entries_open
+from referee.tournament.files import decks, entries, roster
+from referee.tournament.files.roster import Roster
+from referee.tournament.state import State
+from referee.v1.tournament_pb2 import TableResult
+from referee.v1.tournament_service_pb2 import EnterResultsRequest, LineProblem, RegisterPlayersRequest
+
+_MOST_PROBLEMS = 500
+
+
+def roster_of(state: State, request: RegisterPlayersRequest) -> Roster:
+    check_entries_open(state)
+    given = roster.typed(request.entrants) if request.entrants else roster.read(request.roster)
+    found = decks.with_decks(roster.admitted(state, given), state.settings, request.deck_files)
+    if found.problems:
+        raise BadInput("The roster has problems.", found.problems)
+    return found
+
+
+def results_of(state: State, request: EnterResultsRequest) -> list[TableResult]:
+    if request.results:
+        return entries.typed(state, request.results, settings.rounds_to_win(state.settings))
+    return entries.from_file(state, request.file)
+
+
+def problems_of(error: BadInput) -> list[LineProblem]:
+    """Input past a limit stays an error."""
+    if isinstance(error, TooLarge):
+        raise error
+    return as_data(error.problems or [Problem(0, error.summary)])
+
+
+def as_data(problems: Iterable[Problem]) -> list[LineProblem]:
+    ordered = sorted(problems, key=lambda problem: problem.line)
+    # A file can have a fault on every line, and the answer must still fit in one message.
+    shown = [LineProblem(line=line, message=message) for line, message in ordered[:_MOST_PROBLEMS]]
+    if len(ordered) > _MOST_PROBLEMS:
+        shown.append(LineProblem(message=f"and {len(ordered) - _MOST_PROBLEMS:,} more"))
+    return shown

@@ -1,0 +1,1 @@
+"""What people hand in and take away: rosters, deck lists, results and sheets."""

@@ -1,0 +1,86 @@
+"""Finds each entrant's deck list, and has the game check it."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PureWindowsPath
+
+from referee.errors import BadInput, Problem
+from referee.games.game import AnyGame, Materials
+from referee.text import decoding
+from referee.text.typed import fold, quoted, suggestion
+from referee.tournament import limits
+from referee.tournament.files.roster import Roster
+from referee.tournament.settings import game_of
+from referee.v1.tournament_pb2 import Entrant, TournamentSettings
+
+_FAULTS_PER_DECK = 10
+_SEAT = re.compile(r"^deck [ab]: ")
+
+
+def with_decks(roster: Roster, settings: TournamentSettings, files: Mapping[str, bytes]) -> Roster:
+    """Each entrant's `deck` becomes the list itself, so that nothing outside the log can change it."""
+    game = game_of(settings)
+    problems, notes = list(roster.problems), list(roster.notes)
+    shelf = _Shelf(game, settings, files) if game and game.starter_decks() else None
+    if shelf is None and (files or any(entrant.deck for entrant in roster.entrants.values())):
+        notes.append(Problem(0, "decks were not read: this event has none"))
+    entrants = {}
+    for line, entrant in roster.entrants.items():
+        deck, faults = shelf.take(entrant.deck.strip()) if shelf else ("", [])
+        problems += (Problem(line, fault) for fault in faults)
+        entrants[line] = Entrant(id=entrant.id, name=entrant.name, deck=deck)
+    return Roster(entrants, problems, notes)
+
+
+class _Shelf:
+    """The decks that a roster's cells can name. Each is checked once."""
+
+    def __init__(self, game: AnyGame, settings: TournamentSettings, files: Mapping[str, bytes]) -> None:
+        self._game, self._settings = game, settings
+        self._starters = {fold(name): deck for name, deck in game.starter_decks().items()}
+        self._files: dict[str, dict[str, bytes]] = {}
+        for name, data in files.items():
+            path = PureWindowsPath(fold(name))
+            for key in (path.name, path.stem):
+                self._files.setdefault(key, {})[name] = data
+        self._taken: dict[str, tuple[str, list[str]]] = {}
+
+    def take(self, cell: str) -> tuple[str, list[str]]:
+        """The list, and its faults."""
+        if not cell:
+            return "", [] if self._settings.paper else ["this player has no deck"]
+        if cell not in self._taken:
+            what = "the deck" if "\n" in cell else f"the deck {quoted(cell)}"
+            try:
+                self._taken[cell] = self._checked(self._find(cell)), []
+            except BadInput as error:
+                # It was checked in both seats, so each fault is there twice.
+                problems = (Problem(line, _SEAT.sub("", message)) for line, message in error.problems)
+                faults = list(map(_in_deck, dict.fromkeys(problems))) or [error.summary]
+                self._taken[cell] = "", [f"{what}: {fault}" for fault in faults[:_FAULTS_PER_DECK]]
+        return self._taken[cell]
+
+    def _find(self, cell: str) -> str:
+        if "\n" in cell:
+            return cell
+        key = fold(cell)
+        files = self._files.get(PureWindowsPath(key).name, {})
+        if len(files) > 1:
+            raise BadInput(f"it could be {' or '.join(map(quoted, sorted(files)))}")
+        if files:
+            return decoding.decode(*files.values())
+        if key in self._starters:
+            return self._starters[key]
+        hint = suggestion(key, self._starters)
+        raise BadInput(f"there is no such file, and the starter decks are {', '.join(self._starters)}.{hint}")
+
+    def _checked(self, deck: str) -> str:
+        if len(deck) > limits.DECK_CHARACTERS:
+            raise BadInput(f"it is longer than {limits.DECK_CHARACTERS:,} characters")
+        self._game.prepare(self._settings.options, Materials((deck, deck), self._settings.cards))
+        return deck
+
+
+def _in_deck(problem: Problem) -> str:
+    """The roster's line comes before it, so it says whose line this is."""
+    return f"on its line {problem.line}, {problem.message}" if problem.line else problem.message

@@ -1,0 +1,63 @@
+"""From results that a judge typed or uploaded to the tables that they belong to."""
+
+from collections.abc import Iterable
+
+from referee.errors import BadInput, Problem
+from referee.games.seats import A, B
+from referee.text.typed import quoted
+from referee.tournament import results, settling, view
+from referee.tournament.files import results_file
+from referee.tournament.state import State
+from referee.v1.tournament_pb2 import TableResult
+
+
+def typed(state: State, given: Iterable[TableResult], rounds_to_win: int) -> list[TableResult]:
+    """Raises BadInput with every problem."""
+    entries: dict[tuple[int, int], TableResult] = {}
+    problems = []
+    for line, item in enumerate(given, 1):
+        try:
+            entry = TableResult(
+                round=item.round or len(state.rounds),
+                table=item.table,
+                result=results.completed(item.result, rounds_to_win),
+            )
+            settling.check_entry(state, entry)
+            if entries.setdefault((entry.round, entry.table), entry) is not entry:
+                raise BadInput(f"table {entry.table} of round {entry.round} is given twice")
+        except BadInput as fault:
+            problems.append(Problem(line, str(fault)))
+    return _unless(problems, list(entries.values()))
+
+
+def from_file(state: State, data: bytes) -> list[TableResult]:
+    """Raises BadInput with every problem."""
+    lines, problems = results_file.read(data, skip_unplayed=True)
+    players = view.directory(state)
+    tables = {(table.round, player): table for table in state.tables() for player in (table.a, table.b)}
+    first_lines: dict[tuple[int, int], int] = {}
+    entries = []
+    for line, played in lines:
+        try:
+            a, b = (name and players.find(name).id for name in (played.a, played.b))
+            if played.round > len(state.rounds):
+                raise BadInput(f"round {played.round} has not started")
+            table = tables.get((played.round, a))
+            if table is None or {a, b} != {table.a, table.b}:
+                with_whom = f"was not paired with {quoted(played.b)}" if b else "did not have the bye"
+                raise BadInput(f"{quoted(played.a)} {with_whom} in round {played.round}")
+            if (first := first_lines.setdefault((table.round, table.number), line)) != line:
+                raise BadInput(f"{quoted(played.a)} is in round {played.round} twice: see line {first}")
+            if b:
+                result = results.from_seat(played.result, A if a == table.a else B)
+                entries.append(TableResult(round=table.round, table=table.number, result=result))
+                settling.check_entry(state, entries[-1])
+        except BadInput as fault:
+            problems.append(Problem(line, str(fault)))
+    return _unless(problems, entries)
+
+
+def _unless(problems: list[Problem], entries: list[TableResult]) -> list[TableResult]:
+    if problems:
+        raise BadInput("the results have problems", sorted(problems))
+    return entries

@@ -1,0 +1,65 @@
+"""Players, pairings, results and standings as CSV for a spreadsheet."""
+
+from collections.abc import Iterable
+
+from referee.games.seats import A, B, Seat, letter
+from referee.text import csv_writer
+from referee.text.typed import fold
+from referee.tournament.files import results_file
+from referee.v1.tournament_pb2 import PlayerStatus, Standing
+from referee.v1.tournament_service_pb2 import Pairing, TournamentPlayer, TournamentRound
+
+_TABLE_HEADER = ("round", "table", "player_a", "player_b", "wins_a", "wins_b", "draws", "outcome")
+# Wins, losses and draws have a column each: a spreadsheet would read "3-1-0" as a date.
+_STANDINGS_HEADER = ("rank", "player", "points", "omw", "gw", "ogw", "wins", "losses", "draws", "status")
+
+
+def of_standings(lines: Iterable[Standing]) -> bytes:
+    rows = (
+        (
+            *(line.rank, line.player, line.points),
+            *(round(line.omw, 8), round(line.gw, 8), round(line.ogw, 8)),
+            *(line.wins, line.losses, line.draws, status_word(line.status) if line.status else ""),
+        )
+        for line in lines
+    )
+    return csv_writer.write(_STANDINGS_HEADER, rows)
+
+
+def of_players(players: Iterable[TournamentPlayer]) -> bytes:
+    """A roster, which also serves a mail merge."""
+    rows = ((who.id, who.name, status_word(who.status), who.token, who.deck) for who in players)
+    return csv_writer.write(("id", "name", "status", "token", "deck"), rows)
+
+
+def by_table(rounds: Iterable[TournamentRound], *, finished_only: bool = False) -> bytes:
+    """A results file."""
+    rows = (
+        [
+            *(shown.round, pairing.table, pairing.player_a, pairing.player_b),
+            *results_file.cells(pairing.result if pairing.HasField("result") else None),
+        ]
+        for shown in rounds
+        for pairing in shown.pairings
+        if pairing.HasField("result") or not finished_only
+    )
+    return csv_writer.write(_TABLE_HEADER, rows)
+
+
+def by_name(shown: TournamentRound) -> bytes:
+    rows = (
+        (player, shown.round, pairing.table, letter(seat), opponent or "bye")
+        for player, seat, opponent, pairing in seats_by_name(shown)
+    )
+    return csv_writer.write(("player", "round", "table", "seat", "opponent"), rows)
+
+
+def seats_by_name(shown: TournamentRound) -> list[tuple[str, Seat, str, Pairing]]:
+    """Each player with their seat, their opponent and their table."""
+    seats: list[tuple[str, Seat, str, Pairing]] = [(p.player_a, A, p.player_b, p) for p in shown.pairings]
+    seats += [(p.player_b, B, p.player_a, p) for p in shown.pairings if p.player_b]
+    return sorted(seats, key=lambda seat: fold(seat[0]))
+
+
+def status_word(status: PlayerStatus.ValueType) -> str:
+    return PlayerStatus.Name(status).removeprefix("PLAYER_STATUS_").lower()

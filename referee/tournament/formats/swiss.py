@@ -1,0 +1,84 @@
+"""Swiss pairing, by maximum-weight matching."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
+
+import rustworkx
+
+from referee.errors import Refusal
+from referee.text.typed import quoted
+from referee.tournament import lots
+from referee.tournament.standings.figures import Tally
+
+# The second is "" for a bye.
+Pair: TypeAlias = tuple[str, str]
+
+_LOT_BYTES = 6
+
+
+def pair(
+    ranked: Sequence[str], tallies: Mapping[str, Tally], seed: bytes, label: Callable[[str], str] = str
+) -> list[Pair]:
+    """Pairs `ranked`, who come best first, with no rematch and no second bye, or raises Refusal.
+
+    The bye goes to the lowest player without whom the rest can be paired. The rest are paired so that the
+    sum of the squared gaps in points is least. Tables come best first, and the bye last.
+    """
+    if len(ranked) < 2:
+        raise Refusal("T-3", "A round needs at least two players.")
+    order = sorted(lots.shuffled(seed, "order", ranked), key=lambda player: -tallies[player].points)
+    byes = [player for player in reversed(ranked) if not tallies[player].had_bye] if len(ranked) % 2 else [""]
+    for bye in byes:
+        rest = [player for player in order if player != bye]
+        pairs = _match(rest, tallies, seed)
+        if 2 * len(pairs) == len(rest):
+            return pairs + ([(bye, "")] if bye else [])
+    raise Refusal("T-3", f"No legal pairing exists: {_obstacle(order, tallies, seed, label)}.")
+
+
+def _match(order: Sequence[str], tallies: Mapping[str, Tally], seed: bytes) -> list[Pair]:
+    """As many pairs as can be made, and of those the closest."""
+    points = [tallies[player].points for player in order]
+    met = [set(tallies[player].opponents) for player in order]
+    # Nobody need be paired further down the order than this. A pair with more than 4r players between them,
+    # where r is the most opponents that anyone has had, can change partners with one of those at no cost:
+    # only 2r of the pairs that those belong to are ruled out as rematches.
+    reach = 4 * max(map(len, met)) + 1
+    widest = (points[0] - points[-1]) ** 2 + 1
+    # A lot for each possible pair leaves one best matching, so the library's own tie-breaks never count.
+    above_all_lots = len(order) << 8 * _LOT_BYTES
+    graph: rustworkx.PyGraph[str, int] = rustworkx.PyGraph()
+    graph.add_nodes_from(order)
+    for high, player in enumerate(order):
+        drawn = lots.draw(seed, f"pairs/{player}", reach * _LOT_BYTES)
+        for step, low in enumerate(range(high + 1, min(high + reach + 1, len(order)))):
+            if order[low] not in met[high]:
+                lot = int.from_bytes(drawn[step * _LOT_BYTES : (step + 1) * _LOT_BYTES])
+                graph.add_edge(high, low, (widest - (points[high] - points[low]) ** 2) * above_all_lots + lot)
+    matched = sorted(map(sorted, rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)))
+    matched.sort(key=lambda ends: (-points[ends[0]], -points[ends[1]]))
+    seated = (lots.shuffled(seed, "seats", (order[high], order[low])) for high, low in matched)
+    return [(a, b) for a, b in seated]
+
+
+def _obstacle(
+    order: Sequence[str], tallies: Mapping[str, Tally], seed: bytes, label: Callable[[str], str]
+) -> str:
+    odd = len(order) % 2 == 1
+    if odd and all(tallies[player].had_bye for player in order):
+        return "one player must sit out, and everyone has had a bye"
+    stuck = [player for player in order if {player, *tallies[player].opponents} >= set(order)]
+    if len(stuck) == len(order):
+        return "everyone has played everyone else"
+    if len(stuck) > odd or any(tallies[player].had_bye for player in stuck):
+        names = ", ".join(quoted(label(player)) for player in stuck)
+        second_bye = ", and there is no bye to give" if odd else ""
+        return f"{names} {'has' if len(stuck) == 1 else 'have'} played everyone else{second_bye}"
+    seated = {player for pair in _match(order, tallies, seed) for player in pair}
+    left = ", ".join(quoted(label(player)) for player in order if player not in seated)
+    if len(seated) == len(order) - odd:
+        return f"every way to avoid a rematch leaves out someone who has had a bye, such as {left}"
+    return (
+        f"only {len(seated) // 2} of {len(order) // 2} tables can be filled without a rematch, "
+        f"which leaves out {left}, for instance"
+    )

@@ -1,0 +1,1 @@
+"""The figures that players are ranked by, and the ranking."""

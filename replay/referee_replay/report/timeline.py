@@ -1,0 +1,111 @@
+"""The timeline: each record in plain words, from what one viewer was shown."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from google.protobuf.message import Message
+
+from referee.games.registry import find_game
+from referee.match.narration import narrate
+from referee.text.typed import printable
+from referee.v1.judge_service_pb2 import ReviewMatchResponse
+from referee.v1.match_pb2 import Event, View
+from referee.v1.match_service_pb2 import WatchResponse
+from referee_replay.report.assets import templates
+
+# What a rewind leaves standing.
+_LASTING = {"called", "ruled", "looked", "outage"}
+_DISPUTES = {"called", "ruled", "refused", "timed_out", "outage"}
+_TOLD_WITH_CLOCKS = {"called", "ruled", "timed_out", "match_time_up", "outage"}
+
+
+class Line(NamedTuple):
+    text: str
+    rule: str
+    # The event's name, for styles to tell a ruling from a pass.
+    kind: str
+
+    @property
+    def is_dispute(self) -> bool:
+        return self.kind in _DISPUTES
+
+
+class Entry(NamedTuple):
+    seq: int
+    # Since the match began.
+    time: str
+    lines: list[Line]
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self._began_ms = 0
+        # Who had to decide: some answers, such as choosing no card, have no words of their own.
+        self._asked = ""
+        self._rewinds: dict[int, int] = {}
+        self._plays: set[int] = set()
+
+    def add(self, step: ReviewMatchResponse) -> Entry:
+        update = step.update
+        self._began_ms = self._began_ms or update.time_ms
+        kinds = {event.WhichOneof("kind") for event in update.events}
+        if kinds - _LASTING:
+            self._plays.add(update.seq)
+        for event in update.events:
+            if event.ruled.ruling.to_seq:
+                self._rewinds[update.seq] = event.ruled.ruling.to_seq
+        lines = list(_told(update)) or [Line(f"{self._asked} answers.", "", "answered")]
+        self._asked = " or ".join(update.view.names[seat - 1] for seat in update.view.waiting_for)
+        if kinds & _TOLD_WITH_CLOCKS and (clocks := _clocks(update.view)):
+            lines.append(Line(clocks, "", "clocks"))
+        for refusal in step.refusals:
+            name, refused = update.view.names[refusal.seat - 1], refusal.refused
+            label = f"Refusal {refused.number}" if refused.number else "Refused"
+            text = f"{name} tries “{refusal.notation}”. {label}: {refused.message}"
+            lines.append(Line(text, refused.rule, "refused"))
+        lines = [line._replace(text=printable(line.text)) for line in lines]
+        self.entries.append(Entry(update.seq, _minutes(update.time_ms - self._began_ms), lines))
+        return self.entries[-1]
+
+    def abandoned(self) -> set[int]:
+        """The plays that a rewind took back, and that no later one restored."""
+        if not self._rewinds:
+            return set()
+        abandoned, seq = set(self._plays), self.entries[-1].seq
+        while seq:
+            abandoned.discard(seq)
+            seq = self._rewinds.get(seq, seq - 1)
+        return abandoned
+
+    def html(self, entries: Sequence[Entry]) -> str:
+        return templates.get_template("timeline.html").render(entries=entries, abandoned=self.abandoned())
+
+
+def _told(update: WatchResponse) -> Iterator[Line]:
+    field = find_game(update.view.game).field
+    single = WatchResponse(view=update.view, events=[Event()])
+    for event in update.events:
+        single.events[0].CopyFrom(event)
+        named: Message = getattr(event, field) if event.WhichOneof("kind") == field else event
+        oneofs = named.DESCRIPTOR.oneofs
+        kind = named.WhichOneof(oneofs[0].name) if oneofs else ""
+        # A game's own events are set apart: it too may have one called "looked".
+        prefix = "" if named is event else "game-"
+        for sentence in narrate(single):
+            yield Line(sentence.text, sentence.rule, f"{prefix}{kind}")
+
+
+def _clocks(view: View) -> str:
+    left = [
+        f"{view.names[clock.seat - 1]} {_minutes(clock.move_left_ms + clock.bank_left_ms)}"
+        for clock in view.clocks.players
+        if clock.HasField("move_left_ms") or clock.HasField("bank_left_ms")
+    ]
+    if view.clocks.HasField("match_left_ms"):
+        left.append(f"the match {_minutes(view.clocks.match_left_ms)}")
+    return f"Time left: {', '.join(left)}." if left else ""
+
+
+def _minutes(milliseconds: int) -> str:
+    return "{}:{:02}".format(*divmod(milliseconds // 1000, 60))

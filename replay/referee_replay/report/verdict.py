@@ -1,0 +1,45 @@
+"""What a report says of its own evidence, in words that give none of the match's secrets away."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from referee.games.seats import JUDGE, Viewer
+from referee_replay.verify.match import Verification
+
+VERIFIES = "The evidence verifies"
+FAILS = "The evidence does not verify"
+
+
+class Verdict(NamedTuple):
+    # "good", "bad" or "unchecked".
+    kind: str
+    headline: str
+    grounds: list[str]
+
+
+def verdict_for(verification: Verification | None, viewer: Viewer) -> Verdict:
+    if verification is None:
+        ground = "This page was made from what the referee showed, not from an evidence file."
+        return Verdict("unchecked", "Not verified", [ground])
+    if verification.fault is not None:
+        return Verdict("bad", FAILS, _objections(verification, viewer))
+    return Verdict("good", VERIFIES, _grounds(verification, viewer))
+
+
+def _grounds(verification: Verification, viewer: Viewer) -> list[str]:
+    if viewer == JUDGE:
+        return verification.grounds()
+    # A difference can quote a sealed move, and the first ground counts the opponent's refusals.
+    vague = ["a report through a judge's eyes says where."] if verification.differences else []
+    _, *others = replace(verification, differences=vague).grounds()
+    return [f"The records ({len(verification.history.records)}) chain up to the seal.", *others]
+
+
+def _objections(verification: Verification, viewer: Viewer) -> list[str]:
+    fault = verification.fault
+    assert fault is not None
+    warning = "What follows is only what the file claims, as far as it could be read."
+    if viewer == JUDGE:
+        return [fault.message, warning]
+    where = f"It fails at record {fault.seq}. " if fault.seq else ""
+    return [f"{where}The reason may quote a secret: `referee verify` gives it.", warning]

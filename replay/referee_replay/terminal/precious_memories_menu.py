@@ -1,0 +1,159 @@
+"""Helps a person at a Precious Memories seat to pick an action, and what to pay with."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from referee.errors import BadInput
+from referee.games.precious_memories.cards.ids import means
+from referee.games.precious_memories.messages import POINTS, Action, Question, View
+from referee.games.precious_memories.notation import parse, read_ref, spell
+from referee.games.seats import seat_of
+from referee.text.typed import fold, printable
+from referee.v1 import match_pb2
+from referee_replay.terminal.precious_memories import Cards, definitions, label, price
+
+T = TypeVar("T")
+_Ask = Callable[[RenderableType], Awaitable[str]]
+
+
+def menu(view: match_pb2.View) -> RenderableType:
+    question, cards = view.precious_memories.question, definitions(view)
+    if question.kind == Question.KIND_CARDS:
+        count = question.least if question.least == question.most else f"{question.least} to {question.most}"
+        hint = f"Type {count} of these numbers{', in order' if question.ordered else ''}"
+        hint += "." if question.least else ", or 0 for none."
+        return _numbered([_candidate(one, view) for one in question.candidates], hint)
+    if question.kind == Question.KIND_OPTION:
+        return _numbered([Text(printable(option)) for option in question.options], "Type a number.")
+    lines = [_describe(ways[0], view, cards) for ways in _choices(view)]
+    may_pass = view.prompt.legal[-1].precious_memories.verb == Action.VERB_PASS
+    return _numbered(lines, f"Type a number{', p to pass' if may_pass else ''}, or an action in full.")
+
+
+async def complete(view: match_pb2.View, typed: str, ask: _Ask) -> str:
+    question, numbers = view.precious_memories.question, _numbers(typed)
+    if numbers and question.kind == Question.KIND_CARDS:
+        picked = _picked(numbers, [one.ref for one in question.candidates])
+        return typed if picked is None else spell(Action(verb=Action.VERB_CHOOSE, cards=picked))
+    if numbers and question.kind == Question.KIND_OPTION:
+        return f"option {typed}"
+    if len(numbers) == 1 and (choice := _picked(numbers, _choices(view))):
+        way = await _which_way(choice[0], view, ask)
+        return await _with_payment(way, view, ask) if way else ""
+    with suppress(BadInput):
+        action = parse(typed)
+        if action.verb in (Action.VERB_PLAY, Action.VERB_USE) and not action.pay:
+            return await _with_payment(action, view, ask)
+    return "pass" if fold(typed) == "p" else typed
+
+
+def _choices(view: match_pb2.View) -> list[list[Action]]:
+    """The legal actions, with the ways of playing one card together."""
+    grouped: dict[tuple[int, str, int], list[Action]] = {}
+    for legal in view.prompt.legal:
+        action = legal.precious_memories
+        grouped.setdefault((action.verb, action.card, action.number), []).append(action)
+    return list(grouped.values())
+
+
+def _describe(action: Action, view: match_pb2.View, cards: Cards) -> Text:
+    if not action.card:
+        return Text(spell(action))
+    cost = _price(action, view)
+    ending = (f" #{action.number}" if action.number else "") + (f" (cost {cost.cost})" if cost else "")
+    return Text.assemble(spell(action).split()[0], " ", _named(action.card, cards), ending)
+
+
+async def _which_way(ways: Sequence[Action], view: match_pb2.View, ask: _Ask) -> Action | None:
+    def where(way: Action) -> Text:
+        if way.on:
+            is_mine = any(card.id == read_ref(way.on).card for card in (*me.main, *me.support))
+            whose = "your" if is_mine and not way.on.startswith("theirs:") else "the opponent's"
+            return Text.assemble(f"on {whose} ", _named(way.on, cards))
+        if way.replace:
+            return Text.assemble("to the main area, discarding ", _named(way.replace, cards))
+        return Text("to the support area" if way.to_support else "to the main area")
+
+    cards, me = definitions(view), view.precious_memories.players[view.viewer - 1]
+    if len(ways) == 1:
+        return ways[0]
+    answer = await ask(_numbered([where(way) for way in ways], "Where? Enter takes 1; x goes back."))
+    picked = _picked(_numbers(answer or "1"), ways)
+    return picked[0] if picked else None
+
+
+async def _with_payment(action: Action, view: match_pb2.View, ask: _Ask) -> str:
+    cost = _price(action, view)
+    if cost is None or not cost.cost:
+        return spell(action)
+    cards, me = definitions(view), view.precious_memories.players[view.viewer - 1]
+    purse = [f"point:{card.id}" for card in me.points if not card.face_down] + [card.id for card in me.hand]
+    if not cost.ability:
+        purse.remove(cost.card)
+    suggested: Sequence[str] = next(
+        (ways[0].pay for ways in _choices(view) if _price(ways[0], view) == cost), []
+    )
+    free = dict(enumerate(purse, 1))
+    default = []
+    for ref in suggested:
+        default.append(next(number for number, one in free.items() if one == ref))
+        del free[default[-1]]
+    lines = [
+        Text.assemble("point " * (":" in ref), _named(ref, cards), "  ", price(cards[read_ref(ref).card]))
+        for ref in purse
+    ]
+    colour = (
+        f", with a {cost.colour} card{' or one of ' + cost.series if cost.series else ''}"
+        if cost.colour
+        else ""
+    )
+    hint = f"Pay {cost.cost} source{colour}: type their numbers."
+    hint += f" Enter takes {' '.join(map(str, default))}; x goes back."
+    answer = await ask(_numbered(lines, hint))
+    picked = _picked(_numbers(answer) if answer.strip() else default, purse)
+    if not picked:
+        return ""
+    paid = Action()
+    paid.CopyFrom(action)
+    paid.pay[:] = picked
+    return spell(paid)
+
+
+def _price(action: Action, view: match_pb2.View) -> View.Price | None:
+    ability = max(action.number, 1) if action.verb == Action.VERB_USE else 0
+    card = read_ref(action.card).card if action.card else ""
+    prices = view.precious_memories.prices
+    return next(
+        (one for one in prices if one.ability == ability and means(card, read_ref(one.card).card)), None
+    )
+
+
+def _candidate(candidate: Question.Candidate, view: match_pb2.View) -> Text:
+    place, cards = candidate.place, definitions(view)
+    whose = "" if place.seat == seat_of(view.viewer) else "the opponent's "
+    face = (" (face down)" if place.face_down else " (face up)") if place.area == POINTS else ""
+    host = Text(" on ") + label(cards[place.host]) if place.host else ""
+    return Text.assemble(whose, label(cards[place.card]), face, host)
+
+
+def _named(ref: str, cards: Cards) -> Text:
+    return label(cards[read_ref(ref).card])
+
+
+def _numbered(lines: Sequence[Text], hint: str) -> RenderableType:
+    rows = [Text.assemble((f"{number:>3}  ", "dim"), line) for number, line in enumerate(lines, 1)]
+    return Group(*rows, Text(printable(hint), "dim"))
+
+
+def _numbers(typed: str) -> list[int]:
+    words = fold(typed).replace(",", " ").split()
+    return [int(word) for word in words] if all(word.isdecimal() and len(word) < 4 for word in words) else []
+
+
+def _picked(numbers: Sequence[int], items: Sequence[T]) -> list[T] | None:
+    """0 stands for none."""
+    return None if any(number > len(items) for number in numbers) else [items[n - 1] for n in numbers if n]

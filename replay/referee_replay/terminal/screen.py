@@ -1,0 +1,75 @@
+"""What every game's screen has: the table, the clocks, the calls and the result."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from referee.games.game import Sentence
+from referee.match.narration import narrate, narrate_result
+from referee.text.typed import printable
+from referee.v1.judge_service_pb2 import ShownRefusal
+from referee.v1.match_pb2 import STATUS_PAUSED, Clocks, Refused, View
+from referee.v1.match_service_pb2 import WatchResponse
+from referee_replay.terminal.registry import DRAWINGS
+
+
+def screen(view: View) -> RenderableType:
+    return Group(DRAWINGS[view.game].draw(view), *_notices(view))
+
+
+def told(update: WatchResponse) -> Iterator[Text]:
+    """A record's lines in a timeline."""
+    for index, sentence in enumerate(narrate(update)):
+        yield Text.assemble((f"{'' if index else update.seq:>4}  ", "dim"), _sentence(sentence))
+
+
+def told_refusal(refusal: ShownRefusal, view: View) -> Text:
+    name = printable(view.names[refusal.seat - 1])
+    return Text.assemble(
+        f"      {name} tries '{printable(refusal.notation)}'. ", refusal_line(refusal.refused)
+    )
+
+
+def refusal_line(refused: Refused) -> Text:
+    return Text.assemble((f"Refused, {printable(refused.rule)}: ", "bold red"), printable(refused.message))
+
+
+def _sentence(sentence: Sentence) -> Text:
+    return Text.assemble(
+        printable(sentence.text), (f"  {printable(sentence.rule)}" if sentence.rule else "", "dim")
+    )
+
+
+def _notices(view: View) -> Iterator[Text]:
+    names = [printable(name) for name in view.names]
+    if view.flags:
+        yield Text(f"Not a fair match: {printable(', '.join(view.flags))}", "yellow")
+    if view.HasField("clocks") and not view.HasField("result"):
+        yield Text("Clocks: " + " · ".join(clock_words(view.clocks, names)), "dim")
+    if view.warnings:
+        yield Text("Warnings: " + ", ".join(names[seat - 1] for seat in view.warnings), "yellow")
+    for call in view.open_calls:
+        yield Text(
+            f"{names[call.seat - 1]} is waiting for {'the organiser' if call.appeal else 'a judge'}.",
+            "yellow",
+        )
+    if view.status == STATUS_PAUSED:
+        yield Text("The match is paused, and its clocks are stopped.", "yellow")
+    if view.HasField("result"):
+        yield Text.assemble(_sentence(narrate_result(view.result, view.names)), style="bold")
+
+
+def clock_words(clocks: Clocks, names: list[str]) -> Iterator[str]:
+    for name, clock in zip(names, clocks.players, strict=True):
+        parts = [_minutes(clock.move_left_ms)] if clock.HasField("move_left_ms") else []
+        parts += [f"bank {_minutes(clock.bank_left_ms)}"] if clock.HasField("bank_left_ms") else []
+        if parts:
+            yield f"{name} {' + '.join(parts)}"
+    if clocks.HasField("match_left_ms"):
+        yield f"match {_minutes(clocks.match_left_ms)}"
+
+
+def _minutes(milliseconds: int) -> str:
+    minutes, seconds = divmod(-(-milliseconds // 1000), 60)
+    return f"{minutes}:{seconds:02}"

@@ -1,0 +1,81 @@
+"""A logged match as a transcript that `check` takes to the same end."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from referee.games.seats import JUDGE, SEATS, letter
+from referee.match.history import History
+from referee.match.narration import narrate
+from referee.text.decoding import lines
+from referee.text.typed import printable
+from referee.v1 import dispute_pb2 as kinds
+from referee.v1.log_pb2 import Record
+from referee.v1.match_pb2 import STATUS_PAUSED
+from referee_replay.transcripts.rulings import spell_ruling
+
+_DECISIVE = (
+    kinds.RULING_KIND_ROUND_LOSS,
+    kinds.RULING_KIND_MATCH_LOSS,
+    kinds.RULING_KIND_DOUBLE_LOSS,
+    kinds.RULING_KIND_DISQUALIFICATION,
+    kinds.RULING_KIND_AGREED_DRAW,
+    kinds.RULING_KIND_CORRECT_RESULT,
+)
+
+
+def write_transcript(history: History, up_to: int) -> str:
+    """It holds every secret. What doesn't bear on the game, and what a rewind abandoned, are comments."""
+    last = history.state_at(up_to)
+    written = list(_header(history))
+    standing = set(history.line_of_play(up_to))
+    for seq, record in enumerate(history.records[1:up_to], 2):
+        step = _step(record)
+        if not record.command.HasField("action"):
+            told = " ".join(sentence.text for sentence in narrate(history.update_at(seq, JUDGE)))
+            written.append(f"# record {seq}: {printable(told)}")
+        if step and (seq in standing or record.command.ruling.kind == kinds.RULING_KIND_WARNING):
+            written.append(step)
+        elif step:
+            written.append(f"# rewound: {step}")
+    if last.status == STATUS_PAUSED:
+        written.append("judge: pause")
+    return "\n".join(written) + "\n"
+
+
+def _header(history: History) -> Iterator[str]:
+    setup = history.records[0].command.begin
+    decks, cards = history.latest.game.materials(setup)
+    yield f"# match {printable(setup.match_id)}"
+    yield f"game: {setup.game}"
+    for seat, name in zip(SEATS, setup.names, strict=True):
+        yield f"name {letter(seat)}: {_value(name)}"
+    for name, value in sorted(setup.options.items()):
+        yield f"option: {_value(f'{name}={value}')}"
+    if history.latest.game.has_passes:
+        # Otherwise an edited line could be made legal by reading the passes before it as ends of turns.
+        yield "passes: all  # without this line, passes of priority may be left out"
+    if setup.seed:
+        yield f"seed: {setup.seed.hex()}"
+    for heading, text in (("cards", cards), ("deck a", decks[0]), ("deck b", decks[1])):
+        if text:
+            yield f"{heading}:"
+            for line in lines(text.rstrip("\r\n")):
+                yield f"| {line}" if printable(line) == line else f"|{json.dumps(line)}"
+
+
+def _step(record: Record) -> str:
+    command = record.command
+    if command.HasField("action"):
+        return f"{letter(command.seat)}: {_value(command.action.notation)}"
+    if command.HasField("check_clocks"):
+        seats = record.events[0].timed_out.seats
+        return f"clock: {'both' if len(seats) == 2 else letter(seats[0]) if seats else 'match'}"
+    if command.ruling.kind in (*_DECISIVE, kinds.RULING_KIND_WARNING):
+        return f"judge: {spell_ruling(command.ruling)}"
+    return ""
+
+
+def _value(text: str) -> str:
+    is_plain = text == printable(text).strip() and not re.search(r'^"|(^|\s)[#＃](?!\d)', text)
+    return text if is_plain else json.dumps(text)

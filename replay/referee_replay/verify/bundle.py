@@ -1,0 +1,158 @@
+"""Checks a tournament's bundle: its log, each of its matches, and that they agree. See docs/bundle.md."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from referee.errors import BadInput
+from referee.log.envelope import Envelope, Fault, read_envelope
+from referee.match.history import History
+from referee.match.setups import prepare_setup
+from referee.text.counting import counted
+from referee.tournament import settings
+from referee.tournament.standings import ranking
+from referee.tournament.state import State, Table
+from referee.v1.match_pb2 import Setup
+from referee_replay.verify.bundle_file import read_tournament
+from referee_replay.verify.match import verify_envelope
+from referee_replay.verify.tournament import TournamentLog, check_log
+from referee_replay.verify.trust import Trust, key_ground
+
+
+@dataclass
+class BundleVerification:
+    envelope: Envelope
+    log: TournamentLog
+    trust: Trust
+    fault: Fault | None = None
+    # The matches that have been read.
+    match_ids: list[str] = field(default_factory=list)
+    match_records: int = 0
+    receipts: int = 0
+    # Counts of matches, which `grounds` explains.
+    of_older_rules: int = 0
+    of_other_cards: int = 0
+    unreported: int = 0
+
+    def summary(self) -> str:
+        state = self.log.state
+        winner = ranking.winner(state)
+        outcome = (
+            f"{state.label(winner)} wins." if winner else "No winner." if state.over else "Not finished."
+        )
+        size = f"{counted(len(state.players), 'player')}, {counted(len(state.rounds), 'round')}"
+        return f"{state.settings.name}: {size}. {outcome}"
+
+    def grounds(self) -> list[str]:
+        """What a good result rests on, in plain words."""
+        log, key = self.log, self.envelope.public_key
+        said = [f"The tournament's records ({len(self.envelope.records)}) chain up to the seal."]
+        if log.differences:
+            said.append(f"It was run under older rules. By today's, {log.differences[0]}.")
+        else:
+            said.append(
+                f"The pairings{' and standings' * log.state.over} follow from the results and the seed."
+            )
+        if self.match_ids:
+            said.append(
+                f"Its matches ({len(self.match_ids):,}, with {self.match_records:,} records) verify, "
+                "were set up as registered, and gave the results that it counts."
+            )
+        by_hand = sum(table.by_hand for table in log.state.tables())
+        counts = {
+            "Results entered by hand, which rest on a judge's word": by_hand,
+            "Swaps that the organiser made in the pairings": log.swaps,
+            "Matches judged under older rules, which today's would decide otherwise": self.of_older_rules,
+            "Matches whose cards differ from those that the event's settings give today": self.of_other_cards,
+            "Results that had not reached the standings when this file was made": self.unreported,
+            "Receipts given that it agrees with": self.receipts,
+        }
+        said += [f"{what}: {count}." for what, count in counts.items() if count]
+        return [*said, key_ground(key, bool(self.trust.public_keys))]
+
+
+def verify_bundle(lines: Iterator[bytes], trust: Trust) -> BundleVerification:
+    """Holds one match at a time. Raises BadInput if this is no bundle, or needs a later referee."""
+    envelope = read_tournament(lines)
+    found = BundleVerification(envelope, check_log(envelope), trust)
+    found.fault = found.log.fault or trust.key_fault(envelope) or _matches_fault(found, lines)
+    return found
+
+
+def _matches_fault(found: BundleVerification, lines: Iterator[bytes]) -> Fault | None:
+    for table in found.log.state.tables():
+        for match_id in (match.match_id for match in table.matches):
+            if fault := _match_fault(found, lines, table, match_id):
+                where = f"Round {table.round}, table {table.number}, match {match_id}"
+                return Fault(f"{where}: {fault.message}", fault.seq)
+    return None if next(lines, None) is None else Fault("Something has been added after the last match.")
+
+
+def _match_fault(
+    found: BundleVerification, lines: Iterator[bytes], table: Table, match_id: str
+) -> Fault | None:
+    try:
+        envelope = read_envelope(lines)
+    except BadInput:
+        return Fault("It is missing: the file is cut short or damaged here.")
+    if (envelope.kind, envelope.id) != ("match", match_id):
+        return Fault("It is missing or out of order: something else stands in its place.")
+    checked = verify_envelope(envelope, found.trust)
+    found.match_ids.append(match_id)
+    found.match_records += len(envelope.records)
+    found.receipts += checked.receipts
+    found.of_older_rules += bool(checked.differences)
+    if checked.fault is None and envelope.public_key != found.envelope.public_key:
+        return Fault("It is sealed by another key than the tournament is.")
+    return (
+        checked.fault
+        or _setup_fault(found, table, checked.history, bool(checked.differences))
+        or _results_fault(found, envelope, checked.history)
+    )
+
+
+def _setup_fault(
+    found: BundleVerification, table: Table, history: History, is_of_older_rules: bool
+) -> Fault | None:
+    state, setup = found.log.state, history.records[0].command.begin
+    if setup == _setup_for(state, table, setup, state.settings.cards):
+        return None
+    # The built-in cards may have been corrected since, and the match holds those that it was played with.
+    if setup == _setup_for(state, table, setup, history.latest.game.materials(setup).cards):
+        found.of_other_cards += 1
+        return None
+    # Older rules may have allowed a deck that today's don't, and then only its table can be compared.
+    if is_of_older_rules and setup.tournament == settings.place_of(state, table):
+        return None
+    return Fault("Its players, decks, options or clocks are not those of its table.", 1)
+
+
+def _setup_for(state: State, table: Table, played: Setup, cards: str) -> Setup | None:
+    request = settings.match_request(state, table)
+    request.cards = cards
+    try:
+        setup = prepare_setup(request, played.match_id, played.seed)
+    except BadInput:
+        return None
+    setup.rules_version = played.rules_version
+    setup.tournament.CopyFrom(settings.place_of(state, table))
+    return setup
+
+
+def _results_fault(found: BundleVerification, envelope: Envelope, history: History) -> Fault | None:
+    last_seq = 0
+    for seq, report in found.log.reports.get(envelope.id, ()):
+        last_seq = report.seq
+        if last_seq > len(envelope.records) or envelope.records[last_seq - 1][0] != report.record_hash:
+            return Fault(
+                f"Record {last_seq} is not the one that the tournament's record {seq} names.", last_seq
+            )
+        then = history.state_at(last_seq)
+        told = (report.result, report.seq, report.corrected)
+        if told != (then.result, then.result_seq, then.result_seq != then.ended_seq):
+            return Fault(f"Its result is not the one that the tournament's record {seq} counts.", last_seq)
+    result_seq = history.latest.result_seq
+    if result_seq != last_seq:
+        if found.log.state.over:
+            return Fault(f"The result of record {result_seq} never reached the final standings.", result_seq)
+        found.unreported += 1
+    return None

@@ -1,0 +1,179 @@
+"""Checks a match's evidence: the chain, every verdict again, the seal, and what the reader brought."""
+
+from dataclasses import dataclass, field
+
+from referee.errors import BadInput, Refusal
+from referee.games.registry import find_game
+from referee.log import chain
+from referee.log.chain import BrokenChain, Head
+from referee.log.envelope import Envelope, Fault, lines_of, read_envelope
+from referee.match.actions import complete_action
+from referee.match.decide import begin, decide
+from referee.match.history import History
+from referee.match.setups import check_setup
+from referee.text.typed import quoted
+from referee.v1.log_pb2 import Command, Record, RefusalRecord
+from referee_replay.verify.trust import Trust, key_ground, receipt_fault
+
+_REPLACED = "it, or one before it, has been replaced"
+
+
+@dataclass
+class Verification:
+    envelope: Envelope
+    # The match, as far as its first bad record.
+    history: History = field(default_factory=History)
+    fault: Fault | None = None
+    is_pinned: bool = False
+    receipts: int = 0
+    # Verdicts given under older rules, which today's would decide otherwise. That is no tampering.
+    differences: list[str] = field(default_factory=list)
+
+    @property
+    def is_verified(self) -> bool:
+        return self.fault is None
+
+    def grounds(self) -> list[str]:
+        """What a good result rests on, in plain words."""
+        history, key = self.history, self.envelope.public_key
+        records, refusals = len(history.records), len(history.refusals)
+        said = [f"The records ({records}) and refusals ({refusals}) chain up to the seal."]
+        if self.differences:
+            version = history.latest.setup.rules_version
+            said.append(
+                f"It was judged under rules version {version}. Today's rules differ: {self.differences[0]}"
+            )
+        else:
+            said.append("Every verdict was decided again, with the same outcome.")
+        said.append(key_ground(key, self.is_pinned))
+        if self.receipts:
+            said.append(f"It agrees with the receipts given ({self.receipts}).")
+        if flags := history.latest.heading.letterhead.flags:
+            said.append(f"It was no fair match: it was played with {', '.join(flags)}.")
+        if history.latest.result is None:
+            said.append("The match was not over when this file was made.")
+        return said
+
+
+def verify_match(data: bytes, trust: Trust | None = None) -> Verification:
+    """Raises BadInput only if `data` is no match's evidence at all, or needs a later referee."""
+    lines = lines_of(data)
+    envelope = read_envelope(lines)
+    if envelope.fault is None and next(lines, None) is not None:
+        envelope.fault = Fault("Something has been added after the seal.", len(envelope.records) + 1)
+    return verify_envelope(envelope, trust or Trust())
+
+
+def verify_envelope(envelope: Envelope, trust: Trust) -> Verification:
+    if envelope.kind != "match":
+        raise BadInput(f"This is the evidence of a {quoted(envelope.kind)}, not of a match.")
+    found = Verification(envelope, is_pinned=bool(trust.public_keys))
+    receipts = trust.receipts_of(envelope.id)
+    found.receipts = len(receipts)
+    found.fault = (
+        _records_fault(found)
+        or _refusals_fault(found)
+        or envelope.fault
+        or (None if envelope.records else Fault("Record 1 is missing.", 1))
+        or receipt_fault(receipts, envelope, found.history)
+        or trust.key_fault(envelope)
+    )
+    return found
+
+
+def _records_fault(found: Verification) -> Fault | None:
+    head, history = Head(), found.history
+    requests = set()
+    try:
+        for stated_hash, data in found.envelope.records:
+            record, head = chain.follow(head, data, stated_hash, Record)
+            command = record.command
+            if head.seq == 1:
+                _check_subject(command, found.envelope.id)
+            request = (command.role, command.seat, command.judge, command.request_id)
+            if command.request_id and request in requests:
+                raise BrokenChain(head.seq, "applies a request for the second time")
+            requests.add(request)
+            if objection := _objection(history, record):
+                _unless_rules_changed(found, (history.records or [record])[0], head.seq, objection)
+            try:
+                history.add(record)
+            except Exception as error:  # A forged record can hold anything.
+                raise BrokenChain(head.seq, "can't be replayed") from error
+    except BrokenChain as broken:
+        return Fault(f"Record {broken.seq} {broken.why}.", broken.seq)
+    return None
+
+
+def _check_subject(command: Command, match_id: str) -> None:
+    setup = command.begin
+    if not command.HasField("begin") or setup.match_id != match_id or not setup.rules_version:
+        raise BrokenChain(1, "doesn't begin the match that the header names")
+    if setup.rules_version > find_game(setup.game).rules_version:
+        raise BadInput(
+            f"This match was judged under rules version {setup.rules_version}: it needs a later referee."
+        )
+
+
+def _objection(history: History, record: Record) -> str:
+    """What today's rules have against a record."""
+    command = record.command
+    try:
+        if history.states:
+            state = history.latest
+            if command.HasField("action") and complete_action(state.game, command.action) != command.action:
+                return "holds an action in a form that the referee doesn't store"
+            events = decide(state, command, record.link.time_ms)
+        else:
+            check_setup(command.begin)
+            events = begin(command.begin)
+    except Refusal as refusal:
+        what = f"move, {quoted(command.action.notation)}" if command.HasField("action") else "command"
+        return f"holds an illegal {what}. {refusal.rule}: {refusal.message.removesuffix('.')}"
+    except BadInput as error:
+        return f"holds a command that is not valid: {str(error).removesuffix('.')}"
+    except Exception:  # Events of older rules may lead where today's never do.
+        return "holds a command that the rules can't decide"
+    return "" if events == list(record.events) else "holds events that don't follow from its command"
+
+
+def _unless_rules_changed(
+    found: Verification, first: Record, seq: int, objection: str, what: str = "record"
+) -> None:
+    setup = first.command.begin
+    if setup.rules_version == find_game(setup.game).rules_version:
+        raise BrokenChain(seq, objection)
+    found.differences.append(f"by them, {what} {seq} {objection}.")
+
+
+def _refusals_fault(found: Verification) -> Fault | None:
+    head, history, records = Head(), found.history, found.envelope.records
+    try:
+        for stated_hash, data in found.envelope.refusals:
+            refusal, head = chain.follow(head, data, stated_hash, RefusalRecord)
+            if (
+                not 1 <= refusal.after_seq <= len(records)
+                or records[refusal.after_seq - 1][0] != refusal.after_hash
+            ):
+                seq = min(refusal.after_seq, len(records) + 1)
+                message = f"Record {seq} is not the one that refusal {head.seq} was given on: {_REPLACED}."
+                return found.envelope.fault or Fault(message, seq)
+            if not _is_refused_again(history, refusal):
+                _unless_rules_changed(
+                    found, history.records[0], head.seq, "doesn't follow from the rules", "refusal"
+                )
+            history.refusals.append(refusal)
+    except BrokenChain as broken:
+        return Fault(f"Refusal {broken.seq} {broken.why.replace('record', 'refusal')}.")
+    return None
+
+
+def _is_refused_again(history: History, refusal: RefusalRecord) -> bool:
+    state = history.state_at(refusal.after_seq)
+    try:
+        decide(state, refusal.command, state.time_ms)
+    except Refusal as again:
+        return (again.rule, again.code) == (refusal.refused.rule, refusal.refused.code)
+    except Exception:  # A forged refusal can hold anything.
+        return False
+    return False

@@ -1,0 +1,1 @@
+"""A Redis of our own: installing the program, and running it as a child."""

@@ -1,0 +1,148 @@
+"""The store: named logs, each a main stream and a side stream, and sorted indexes of them."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from referee_store import keys, scripts
+from referee_store.errors import Damaged
+from referee_store.redis.routing import Router
+from referee_store.redis.topology import topology_of
+
+PAGE = 500
+
+
+class Entry(NamedTuple):
+    hash: bytes
+    data: bytes
+
+
+class Tip(NamedTuple):
+    """How long a stream is, and its last entry's hash."""
+
+    length: int = 0
+    hash: bytes = b""
+
+
+class Listed(NamedTuple):
+    score: int
+    log: str
+
+
+class Pulse(NamedTuple):
+    due: list[str]
+    # The times, each from and to, in which no process took this shard's pulse.
+    silences: list[tuple[int, int]]
+
+
+class Store:
+    """Every method may raise Unavailable. An answer is held until that many replicas have what it shows."""
+
+    def __init__(self, url: str, replicas: int = 0) -> None:
+        self.router = Router(topology_of(url), replicas)
+
+    async def append(
+        self,
+        log: str,
+        seen: tuple[Tip, Tip],
+        entry: Entry,
+        *,
+        side: bool = False,
+        indexes: Mapping[str, int | None] | None = None,
+    ) -> bool:
+        """Adds the entry if both streams still end as seen. A score of None takes the log off an index."""
+        shard, indexes = keys.shard_of(log), indexes or {}
+        command = (
+            *("EVALSHA", scripts.APPEND.sha, 2 + len(indexes), *keys.stream_keys(log)),
+            *[keys.index_key(shard, index) for index in indexes],
+            *(*seen[0], *seen[1], 2 if side else 1, *entry, log),
+            *["" if score is None else score for score in indexes.values()],
+        )
+        return bool(await self.router.send(shard, command, changed_log=log))
+
+    async def read(self, log: str, after: Tip, *, side: bool = False) -> list[Entry] | None:
+        """Up to PAGE entries after a tip; None if the stream no longer holds that tip."""
+        overlap = 1 if after.length else 0
+        entries = await self._range(log, side, after.length or 1, PAGE + overlap)
+        if overlap and (not entries or entries[0].hash != after.hash):
+            return None
+        return entries[overlap:]
+
+    async def read_all(self, log: str, *, side: bool = False) -> list[Entry]:
+        entries: list[Entry] = []
+        while True:
+            page = await self.read(log, Tip(len(entries), entries[-1].hash) if entries else Tip(), side=side)
+            entries = [] if page is None else entries + page
+            if page is not None and len(page) < PAGE:
+                return entries
+
+    async def entry(self, log: str, number: int, *, side: bool = False) -> Entry:
+        entries = await self._range(log, side, number, 1)
+        if not entries:
+            raise Damaged(f"entry {number} is missing")
+        return entries[0]
+
+    async def length(self, log: str) -> int:
+        length: int = await self.router.send(keys.shard_of(log), ("XLEN", keys.stream_keys(log)[0]))
+        return length
+
+    async def listed(
+        self, index: str, limit: int, *, highest_first: bool = False, after: Listed | None = None
+    ) -> list[Listed]:
+        """A page of an index, in order of score and then of name."""
+
+        async def of_shard(shard: int) -> list[Listed]:
+            first, last, order = ("+inf", "-inf", ("REV",)) if highest_first else ("-inf", "+inf", ())
+            ranges: list[tuple[str | int, str | int, int]] = [(first, last, limit)]
+            if after is not None:
+                ranges = [(after.score, after.score, -1), (f"({after.score}", last, limit)]
+            found = []
+            for start, stop, count in ranges:
+                command = ("ZRANGE", keys.index_key(shard, index), start, stop, "BYSCORE", *order)
+                flat = await self.router.send(shard, (*command, "LIMIT", 0, count, "WITHSCORES"))
+                found += [
+                    Listed(int(float(score)), log.decode())
+                    for log, score in zip(flat[::2], flat[1::2], strict=True)
+                ]
+            return found
+
+        merged = [one for found in await asyncio.gather(*map(of_shard, range(keys.SHARDS))) for one in found]
+        if after is not None:
+            merged = [one for one in merged if (one < after if highest_first else one > after)]
+        return sorted(merged, reverse=highest_first)[:limit]
+
+    async def unindex(self, index: str, listed: Listed) -> None:
+        """Takes a log off an index, unless its score has changed since it was listed."""
+        shard = keys.shard_of(listed.log)
+        command = ("EVALSHA", scripts.UNINDEX.sha, 1, keys.index_key(shard, index), listed.log, listed.score)
+        await self.router.send(shard, command)
+
+    async def pulse(self, shard: int, index: str, now: int, usual_silence: int, known_until: int) -> Pulse:
+        """Says that a process is alive at `now`, and finds the logs whose score in the index is due."""
+        shard_keys = (
+            keys.index_key(shard, index),
+            keys.shard_key(shard, "pulse"),
+            keys.shard_key(shard, "silences"),
+        )
+        command = ("EVALSHA", scripts.PULSE.sha, 3, *shard_keys, now, usual_silence, known_until)
+        due, silences = await self.router.send(shard, command)
+        spans = [(int(start), int(end)) for start, end in map(bytes.split, silences)]
+        return Pulse([log.decode() for log in due], spans)
+
+    async def ping(self) -> None:
+        """Reads from every primary: PING is answered even by a node that would serve no data."""
+        shards = {node: shard for shard, node in enumerate(await self.router.nodes())}.values()
+        await asyncio.gather(
+            *(self.router.send(shard, ("EXISTS", keys.shard_key(shard, "pulse"))) for shard in shards)
+        )
+
+    async def close(self) -> None:
+        await self.router.close()
+
+    async def _range(self, log: str, side: bool, first: int, count: int) -> list[Entry]:
+        command = ("XRANGE", keys.stream_keys(log)[side], f"{first}-0", "+", "COUNT", count)
+        found = await self.router.send(keys.shard_of(log), command)
+        for number, (entry_id, fields) in enumerate(found, first):
+            if entry_id != b"%d-0" % number or fields[::2] != [b"hash", b"data"]:
+                raise Damaged(f"entry {number} is missing or malformed")
+        return [Entry(fields[1], fields[3]) for _, fields in found]
