@@ -18,7 +18,7 @@ import uvloop
 from referee.games.registry import GAMES
 from referee.service.auth.keys import load_or_make_keys
 from referee.service.hosting.server import Settings, serving
-from referee_admin.archive import Archivist
+from referee_admin.archive import Archiver
 from referee_admin.backup import back_up
 from referee_cli.hosting import open_store
 from referee_client import Referee
@@ -60,7 +60,7 @@ async def measure(game: str, matches: int, scratch: Path) -> str:
         figures = [(await back_up(data, "", scratch / "backup.gz")).counts["records"]]
         figures += [await key_bytes(store), file_bytes(data, "*.aof"), file_bytes(scratch, "backup.gz")]
         began = time.process_time()
-        archived = await Archivist(store, settings.keys, scratch / "archive", 0, 30).run()
+        archived = await Archiver(store, settings.keys, scratch / "archive", 0, 30).run()
         cpu_ms = round(1000 * (time.process_time() - began))
         assert archived.counts["archived"] == matches
         figures += [file_bytes(scratch / "archive", "*.jsonl"), await key_bytes(store), cpu_ms]

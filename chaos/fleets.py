@@ -229,8 +229,8 @@ class ClusterFleet(Fleet):
         primary_id = (await self.nodes[number % self._PRIMARIES].ask("CLUSTER", "MYID")).decode()
         await until(lambda: self.nodes[number].ask("CLUSTER", "REPLICATE", primary_id), "the nodes have met")
 
-    async def _owner(self, informant: Node, slot: int) -> Node:
-        ranges = await informant.ask("CLUSTER", "SLOTS")
+    async def _owner(self, node: Node, slot: int) -> Node:
+        ranges = await node.ask("CLUSTER", "SLOTS")
         return next(self._at(owner[1]) for first, last, owner, *_ in ranges if first <= slot <= last)
 
     async def _is_settled(self) -> bool:

@@ -25,7 +25,7 @@ from referee.service.logs.exports import export_log
 from referee.service.logs.match_log import DEADLINES, MATCHES, log_name
 from referee_store.logs import Store
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _LONGEST_TRIAL_SECONDS = 900
 _LAST_MATCHES_SECONDS = 120
@@ -94,7 +94,7 @@ async def _wreak_havoc(outcome: Outcome, crowd: Crowd, fleet: Fleet, referees: R
             await crowd.reach(max(crowd.accepted + trial.tables, trial.actions * number // (len(series) + 1)))
             if is_on_redis:
                 await fleet.settle()
-            log.info("%s: %s after %d actions", trial.name, fault.__name__, crowd.accepted)
+            logger.info("%s: %s after %d actions", trial.name, fault.__name__, crowd.accepted)
             await fault(rig)
             outcome.faults[fault.__name__] += 1
 

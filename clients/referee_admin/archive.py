@@ -18,7 +18,7 @@ from referee.service.auth.keys import Keys, sync_folder
 from referee.service.failures import Archived, DamagedLog
 from referee.service.logs.archived import marker_text
 from referee.service.logs.match_log import CALLS, DEADLINES, MATCHES, UNREPORTED, log_name, match_id_of
-from referee.service.logs.tournament_log import Book
+from referee.service.logs.tournament_log import TournamentLog
 from referee.service.logs.tournament_log import log_name as tournament_log
 from referee_admin.outcome import Outcome, batches, spoken
 from referee_cli.output import terminal
@@ -32,7 +32,7 @@ from referee_store.maintenance import Marker, WholeLog
 _DAY_MS = 24 * 3600 * 1000
 
 
-class Archivist:
+class Archiver:
     def __init__(
         self, store: Store, keys: Keys, folder: Path, older_than: float, forget_after: float
     ) -> None:
@@ -87,9 +87,9 @@ class Archivist:
 
     async def _tournament_is_over(self, tournament_id: str) -> bool:
         async def look() -> bool:
-            book = Book(self._store, tournament_log(tournament_id))
-            await book.refresh()
-            return book.state is not None and book.state.state.over
+            log = TournamentLog(self._store, tournament_log(tournament_id))
+            await log.refresh()
+            return log.state is not None and log.state.state.over
 
         if tournament_id and tournament_id not in self._is_over:
             self._is_over[tournament_id] = asyncio.create_task(look())

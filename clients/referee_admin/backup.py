@@ -11,7 +11,7 @@ from referee.log.chain import BrokenChain, Head, follow
 from referee.service.auth import keys
 from referee.service.failures import Archived, DamagedLog
 from referee.service.logs.match_log import log_name
-from referee.service.logs.tournament_log import Book
+from referee.service.logs.tournament_log import TournamentLog
 from referee.v1.log_pb2 import JudgeRecord, Record, RefusalRecord
 from referee.v1.tournament_pb2 import TournamentRecord
 from referee_admin import backup_file
@@ -62,11 +62,13 @@ async def _copy_all(store: Store, write: Callable[[Item], None], outcome: Outcom
 
     others = {name for name in await maintenance.log_names(store) if not name.startswith("tournament:")}
     for name in await maintenance.log_names(store, "tournament:"):
-        book, length = Book(store, name), None
+        log, length = TournamentLog(store, name), None
         with suppress(DamagedLog):
-            await book.refresh()
-            length = book.head.seq
-            others |= {log_name(one.match_id) for table in book.page.state.tables() for one in table.matches}
+            await log.refresh()
+            length = log.head.seq
+            others |= {
+                log_name(one.match_id) for table in log.snapshot.state.tables() for one in table.matches
+            }
         await copy(name, length)
     for batch in batches(sorted(others)):
         await asyncio.gather(*map(copy, batch))

@@ -22,7 +22,7 @@ _HELP = "Also: judge MESSAGE, appeal MESSAGE, concede, table, auto (passing on o
 _MISTYPED = (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.RESOURCE_EXHAUSTED)
 
 
-class Sitting:
+class InteractiveSeat:
     def __init__(self, player: Referee, match_id: str, receipts: ReceiptFile, auto_pass: bool) -> None:
         self._player = player
         self._match_id = match_id

@@ -31,7 +31,7 @@ from referee_client import Connection
 from referee_store.durability import risks
 from referee_store.logs import Store
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class Flags(NamedTuple):
@@ -74,12 +74,12 @@ async def serve(flags: Flags) -> None:
     async def run() -> None:
         async with _started(flags, job) as ready:
             ready["public_key"] = public_key
-            log.info("Ready", extra={"facts": ready})
+            logger.info("Ready", extra={"facts": ready})
             _announce(ready, flags, token_source)
             with suppress(asyncio.CancelledError):
                 await asyncio.Future()
-            log.info("Stopping: calls under way may finish")
-        log.info("Stopped")
+            logger.info("Stopping: calls under way may finish")
+        logger.info("Stopped")
 
     with logging_json([token], every_call=flags.log_calls):
         await _until_signalled(asyncio.create_task(run()))
@@ -108,7 +108,7 @@ def _organiser_token(folder: Path) -> tuple[str, str]:
 async def _started(flags: Flags, job: Job) -> AsyncIterator[dict[str, Any]]:
     """Yields where everything listens."""
     async with AsyncExitStack() as stack:
-        url = await stack.enter_async_context(redis_for(flags.folder, flags.redis_url, say=log.info))
+        url = await stack.enter_async_context(redis_for(flags.folder, flags.redis_url, say=logger.info))
         job, redis = replace(job, redis_url=url), await _checked_redis(url, flags.replicas)
         registry = metrics.REGISTRY
         if flags.workers == 1:
@@ -142,7 +142,7 @@ async def _checked_redis(url: str, replicas: int) -> str:
     store = Store(url, replicas=replicas)
     try:
         for risk in await risks(store.router):
-            log.warning("%s", risk)
+            logger.warning("%s", risk)
     finally:
         await store.close()
     return store.router.topology.name

@@ -13,7 +13,7 @@ import uvicorn
 from referee.errors import BadInput
 from referee_client import Connection
 from referee_web.app import build_app
-from referee_web.gate import Gate
+from referee_web.middleware import Middleware
 
 _OPENING_MESSAGE_BYTES = 16 * 1024
 
@@ -29,15 +29,15 @@ async def serving_console(
 ) -> AsyncIterator[str]:
     """Yields the console's URL once it listens. `tls_files` is (certificate, key); port 0 picks one."""
     host = host.strip("[]")
-    gate = Gate(build_app(connection))
-    config = _config(gate, tls_files)
+    middleware = Middleware(build_app(connection))
+    config = _config(middleware, tls_files)
     with _listener(host, port, may_be_public=bool(tls_files) or insecure) as listener:
         server = _Server(config)
         running = asyncio.create_task(server.serve([listener]))
         try:
             yield _url(host, listener, is_tls=bool(tls_files))
         finally:
-            gate.close()
+            middleware.close()
             server.should_exit = True
             await running
 
@@ -55,10 +55,10 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def _config(gate: Gate, tls_files: tuple[Path, Path] | None) -> uvicorn.Config:
+def _config(middleware: Middleware, tls_files: tuple[Path, Path] | None) -> uvicorn.Config:
     certificate, key = tls_files or (None, None)
     config = uvicorn.Config(
-        gate,
+        middleware,
         ssl_certfile=certificate,
         ssl_keyfile=key,
         ws="websockets-sansio",

@@ -13,7 +13,7 @@ from grpc import StatusCode
 from referee.errors import BadInput, TooLarge
 from referee_store.errors import Damaged, Unavailable
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 Servicer = TypeVar("Servicer", bound=type)
@@ -107,7 +107,7 @@ def _stream(method: Callable[..., Any]) -> Callable[..., Any]:
 async def abort(context: Context, rpc: str, error: Exception) -> NoReturn:
     status, details = _status_of(error), str(error)
     if status is None:
-        log.error("A call failed", exc_info=error, extra={"facts": {"rpc": rpc}})
+        logger.error("A call failed", exc_info=error, extra={"facts": {"rpc": rpc}})
         status, details = StatusCode.INTERNAL, "The referee failed on this call. Its log says more."
     encoded = details.encode(errors="replace")
     if len(encoded) > _LONGEST_DETAILS_BYTES:

@@ -12,19 +12,19 @@ async def risks(router: Router) -> list[str]:
     """Plain warnings; none if every acknowledged write is kept. Raises Unavailable if Redis is unusable."""
     found = []
     for node in sorted(set(await router.nodes())):
-        lane = router.lane(node)
-        await lane.send(("PING",))
+        connection = router.connection(node)
+        await connection.send(("PING",))
         said = []
         try:
-            said += _of_settings(as_fields(await lane.send(("CONFIG", "GET", *_SETTINGS))))
+            said += _of_settings(as_fields(await connection.send(("CONFIG", "GET", *_SETTINGS))))
         except Unavailable:
             said.append("doesn't show its settings (CONFIG GET), so what it can lose is unknown.")
         try:
-            said += _of_replication(info_fields(await lane.send(("INFO", "replication"))), router)
+            said += _of_replication(info_fields(await connection.send(("INFO", "replication"))), router)
         except Unavailable:
             said.append("doesn't show its replicas (INFO), so what a failover can lose is unknown.")
         try:
-            await lane.send(("PUBLISH", CHANGES_CHANNEL, router.origin))
+            await connection.send(("PUBLISH", CHANGES_CHANNEL, router.origin))
         except Unavailable:
             said.append(
                 f"refuses the channel {CHANGES_CHANNEL}: watchers hear of other referees' records late."

@@ -193,7 +193,7 @@ async def _scan(store: Store, pattern: str) -> AsyncIterator[str]:
         cursor = b"0"
         while True:
             command = ("SCAN", cursor, "MATCH", pattern, "COUNT", _SCAN_COUNT)
-            cursor, found = await store.router.lane(node).send(command)
+            cursor, found = await store.router.connection(node).send(command)
             for key in found:
                 yield key.decode(errors="replace")
             if cursor == b"0":

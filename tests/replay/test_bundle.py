@@ -45,16 +45,18 @@ def sample(redis_program, tmp_path_factory):
             )
             one, two, _ = await cup.start(swaps=[Swap(player="1", other="2")])
             await cup.concede(one)
-            early = await cup.desk.export(cup.id)
+            early = await cup.tournaments.export(cup.id)
             await cup.enter(two.table, 0, 1)
             await cup.concede(*(await cup.start())[:2])
             (final,) = await cup.start()
             await cup.concede(final)
-            await cup.desk.finish(cup.id)
-            uncorrected = await cup.desk.export(cup.id)
+            await cup.tournaments.finish(cup.id)
+            uncorrected = await cup.tournaments.export(cup.id)
             ruling = Ruling(kind=RULING_KIND_CORRECT_RESULT, reason="wrong button", result=Result(winner=2))
             await service.organiser.judging.rule(final.match_id, ruling)
-            return Sample(await cup.desk.export(cup.id), early, uncorrected, service.settings.keys.signer)
+            return Sample(
+                await cup.tournaments.export(cup.id), early, uncorrected, service.settings.keys.signer
+            )
 
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
         return runner.run(run())

@@ -120,11 +120,11 @@ async def test_damage_within_the_file_is_reported_and_nothing_is_dropped(redis_p
 async def test_a_rewritten_file_holds_only_commands_that_redis_7_knows(redis_program, tmp_path):
     async with embedded_redis(redis_program, tmp_path) as url, opened(url) as store:
         await append(store, LOG, 1, indexes={"open": 1})
-        lane = store.router.lane((await store.router.nodes())[0])
-        await lane.send(("BGREWRITEAOF",))
+        connection = store.router.connection((await store.router.nodes())[0])
+        await connection.send(("BGREWRITEAOF",))
 
         async def is_rewritten():
-            return b"aof_rewrite_in_progress:0" in await lane.send(("INFO", "persistence"))
+            return b"aof_rewrite_in_progress:0" in await connection.send(("INFO", "persistence"))
 
         await eventually(is_rewritten)
     [base] = tmp_path.glob("appendonlydir/*.base.*")

@@ -72,11 +72,11 @@ class Service:
 
     async def pass_time(self, seconds):
         """With the referee awake throughout. To make an outage, add to `clock.now` instead."""
-        await self.running.timekeeper.tick()
+        await self.running.deadlines.tick()
         until = self.clock.now + round(1000 * seconds)
         while self.clock.now < until:
             self.clock.now = min(until, self.clock.now + 1000)
-            await self.running.timekeeper.tick()
+            await self.running.deadlines.tick()
 
 
 @asynccontextmanager

@@ -10,21 +10,21 @@ class Cup:
     def __init__(self, service, tournament_id, players):
         self.service = service
         self.id = tournament_id
-        self.desk = service.organiser.tournaments
+        self.tournaments = service.organiser.tournaments
         self.players = {player.id: service.client(player.token) for player in players}
 
     @classmethod
     async def of(cls, service, size, deck="", **settings):
-        desk = service.organiser.tournaments
-        created = await desk.create(
+        tournaments = service.organiser.tournaments
+        created = await tournaments.create(
             TournamentSettings(**{"name": "Cup", "game": "bash-and-smash", **settings})
         )
         entrants = [Entrant(name=f"P{number}", deck=deck) for number in range(1, size + 1)]
-        players = (await desk.register(created.tournament_id, entrants)).players if size else ()
+        players = (await tournaments.register(created.tournament_id, entrants)).players if size else ()
         return cls(service, created.tournament_id, players)
 
     async def start(self, **arguments):
-        response = await self.desk.start_round(self.id, **arguments)
+        response = await self.tournaments.start_round(self.id, **arguments)
         assert not response.HasField("refused"), response.refused
         return list(response.round.pairings)
 
@@ -36,10 +36,10 @@ class Cup:
 
     async def enter(self, table, wins_a, wins_b, **arguments):
         entry = TableResult(table=table, result=Result(score=Score(wins_a=wins_a, wins_b=wins_b)))
-        return await self.desk.enter_results(self.id, [entry], **arguments)
+        return await self.tournaments.enter_results(self.id, [entry], **arguments)
 
     async def points(self):
-        return {line.player_id: line.points for line in await self.desk.standings(self.id)}
+        return {line.player_id: line.points for line in await self.tournaments.standings(self.id)}
 
     async def records(self):
         """Asks Redis, and so sets no referee to work."""

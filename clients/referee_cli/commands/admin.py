@@ -68,12 +68,12 @@ def archive(
     from math import isnan
 
     from referee.errors import BadInput
-    from referee_admin.archive import Archivist
+    from referee_admin.archive import Archiver
 
     if isnan(older_than + forget_after):
         raise BadInput("DAYS is a number.")
     work = _on_store(
-        data, redis, lambda store, keys: Archivist(store, keys, folder, older_than, forget_after).run()
+        data, redis, lambda store, keys: Archiver(store, keys, folder, older_than, forget_after).run()
     )
     _finish(work, f"Of the matches begun at least {older_than:g} days ago:", as_json)
 

@@ -26,10 +26,10 @@ def play(
 ) -> None:
     """Play your seat at the terminal."""
     from referee_cli import remote
-    from referee_cli.playing import Sitting
+    from referee_cli.playing import InteractiveSeat
 
     async def sit(player: "Referee") -> None:
-        await Sitting(player, match, await _receipt_file(player, match, receipts), auto_pass).play()
+        await InteractiveSeat(player, match, await _receipt_file(player, match, receipts), auto_pass).play()
 
     remote.call(server, token, sit)
 

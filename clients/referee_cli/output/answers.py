@@ -103,7 +103,7 @@ def show_registration(
 
 
 async def enter_results(
-    desk: Tournaments,
+    tournaments: Tournaments,
     event: str,
     results: bytes | Sequence[TableResult],
     file: Path | None,
@@ -111,13 +111,13 @@ async def enter_results(
     as_json: bool,
 ) -> None:
     """Says who won by name, so that a score typed the wrong way round is noticed."""
-    response = await desk.enter_results(event, results, request_id=request_id)
+    response = await tournaments.enter_results(event, results, request_id=request_id)
     check_problems(response.problems, file)
     if not needs_words(response, as_json):
         return
     entered = {(entry.round, entry.table) for entry in response.entered}
     for number in sorted({number for number, _ in entered}):
-        for pairing in (await desk.round(event, number)).pairings:
+        for pairing in (await tournaments.round(event, number)).pairings:
             if (number, pairing.table) in entered:
                 terminal.say(f"Round {number}, table {pairing.table}: {tables.outcome_words(pairing)}.")
     if not entered:

@@ -22,12 +22,12 @@ from referee_replay.verify.trust import Trust
 
 async def demonstrate(game: AnyGame, players: int, cut: int, path: Path) -> dict[str, Any]:
     async with temporary_referee() as organiser:
-        desk = organiser.tournaments
+        tournaments = organiser.tournaments
         settings = TournamentSettings(name="Bot Cup", game=game.id, cut=cut)
-        event = (await desk.create(settings)).tournament_id
+        event = (await tournaments.create(settings)).tournament_id
         decks = cycle(game.starter_decks() or [""])
         entrants = [Entrant(name=f"Bot {number:02}", deck=next(decks)) for number in range(1, players + 1)]
-        registered = await desk.register(event, entrants)
+        registered = await tournaments.register(event, entrants)
         terminal.say(
             f"{players} bots play {game.title} over gRPC, each with one token for the whole event.", "bold"
         )
@@ -35,8 +35,8 @@ async def demonstrate(game: AnyGame, players: int, cut: int, path: Path) -> dict
             for player in registered.players:
                 bots.create_task(_play(organiser.with_token(player.token)))
             await _direct(organiser, event)
-        standings = await desk.standings(event)
-        terminal.save(path, await desk.export(event))
+        standings = await tournaments.standings(event)
+        terminal.save(path, await tournaments.export(event))
         trust = Trust([(await organiser.server_info()).public_key])
     terminal.show("")
     tables.show_standings(standings)
@@ -55,20 +55,20 @@ async def _play(player: Referee) -> None:
 
 async def _direct(organiser: Referee, event: str) -> None:
     """The organiser's part: each round as soon as the last is complete."""
-    desk, started = organiser.tournaments, 0
-    async for update in desk.watch(event):
+    tournaments, started = organiser.tournaments, 0
+    async for update in tournaments.watch(event):
         now = update.tournament
         if now.round < started or now.next_step not in (pb.STEP_START_ROUND, pb.STEP_FINISH):
             continue
         if now.round:
-            terminal.say(f"  {_told(await desk.round(event))}")
+            terminal.say(f"  {_told(await tournaments.round(event))}")
         if now.next_step == pb.STEP_FINISH:
-            await desk.finish(event)
+            await tournaments.finish(event)
             return
-        response = await desk.start_round(event)
+        response = await tournaments.start_round(event)
         if response.HasField("refused"):
             terminal.say(f"  {response.refused.message}")
-            await desk.finish(event, early=True)
+            await tournaments.finish(event, early=True)
             return
         started = response.round.round
 

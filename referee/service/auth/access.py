@@ -95,7 +95,7 @@ class Caller(NamedTuple):
         raise Forbidden(f"This is only for {who}.")
 
 
-class TournamentDesk(Protocol):
+class TournamentLookup(Protocol):
     """What matches need to know of tournaments."""
 
     async def player_of(self, claims: list[str]) -> tuple[str, str]:
@@ -111,7 +111,7 @@ class Access:
     def __init__(self, tokens: Tokens, judges: Judges) -> None:
         self.tokens = tokens
         self.judges = judges
-        self.tournaments: TournamentDesk | None = None
+        self.tournaments: TournamentLookup | None = None
         self.rates = Rates(limits.CALLS_PER_SECOND_PER_TOKEN, "with this token")
 
     def seat_token(self, match_id: str, seat: Seat) -> str:

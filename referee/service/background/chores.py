@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 from referee.service.hosting import metrics
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Chore = Callable[[], Awaitable[None]]
 
@@ -33,6 +33,8 @@ async def _keep_doing(name: str, chore: Chore) -> None:
             await chore()
         except Exception as error:
             failure = error
-        log.error("A chore stopped, and is begun again", exc_info=failure, extra={"facts": {"chore": name}})
+        logger.error(
+            "A chore stopped, and is begun again", exc_info=failure, extra={"facts": {"chore": name}}
+        )
         metrics.chore_failures.inc()
         await asyncio.sleep(_PAUSE_SECONDS)

@@ -13,7 +13,7 @@ _TICK_SECONDS = 0.25
 _DAMAGE_RETRY_MS = 60_000
 
 
-class Timekeeper:
+class Deadlines:
     def __init__(self, matches: Matches) -> None:
         self._matches = matches
         self._busy: dict[int | str, asyncio.Task[None]] = {}

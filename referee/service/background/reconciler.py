@@ -19,7 +19,7 @@ from referee.service.failures import AlreadyExists, Archived, DamagedLog, NotFou
 from referee.service.logs.match_log import UNREPORTED, match_id_of
 from referee.service.logs.match_log import log_name as match_log
 from referee.service.logs.matches import Matches
-from referee.service.logs.tournament_log import OWING, Book, Page, tournament_id_of
+from referee.service.logs.tournament_log import OWING, Snapshot, TournamentLog, tournament_id_of
 from referee.service.logs.tournaments import Tournaments
 from referee.tournament import closing, settings
 from referee.tournament.state import State, Table
@@ -29,7 +29,7 @@ from referee.v1.tournament_pb2 import MatchReport, TournamentCommand
 from referee_store.errors import Damaged, Unavailable
 from referee_store.logs import Listed
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _ROUND_SECONDS = 1
 _DAMAGE_RETRY_MS = 60_000
@@ -38,15 +38,15 @@ _PAGE = 256
 _TABLES_AT_ONCE = 32
 
 
-class Steward:
+class Reconciler:
     def __init__(self, tournaments: Tournaments, matches: Matches) -> None:
         self._tournaments = tournaments
         self._matches = matches
-        self._store = matches.ledgers.store
+        self._store = matches.cache.store
         self._woken = asyncio.Event()
         self._collecting = asyncio.Lock()
         self._collections_begun = self._last_collection_done = 0
-        self._paying: WeakKeyDictionary[Book, asyncio.Lock] = WeakKeyDictionary()
+        self._providing: WeakKeyDictionary[TournamentLog, asyncio.Lock] = WeakKeyDictionary()
         self._unreadable_until: dict[str, int] = {}
         matches.on_result.append(self._on_result)
 
@@ -57,53 +57,53 @@ class Steward:
                     await self._woken.wait()
             self._woken.clear()
             try:
-                await self.do_rounds()
+                await self.reconcile()
             except (Unavailable, TryAgain):
                 pass  # The work is still listed.
             except Exception:
-                log.exception("Tournaments' results and matches could not be brought up to date")
+                logger.exception("Tournaments' results and matches could not be brought up to date")
 
-    async def do_rounds(self) -> None:
+    async def reconcile(self) -> None:
         await self._collect()
         async for page in self._listed(OWING):
             for listed in page:
                 with self._unless_damaged(listed):
-                    await self._pay(await self._tournaments.find(tournament_id_of(listed.log)))
+                    await self._provide_matches(await self._tournaments.find(tournament_id_of(listed.log)))
                     await self._store.unindex(OWING, listed)
 
-    async def current(self, tournament_id: str) -> Book:
+    async def current(self, tournament_id: str) -> TournamentLog:
         """The tournament with every result so far, and with every match that it names in being."""
-        book = await self._tournaments.find(tournament_id)
-        if not book.page.state.settings.paper:
+        log = await self._tournaments.find(tournament_id)
+        if not log.snapshot.state.settings.paper:
             await self._collect()
-            await book.level()
-            await self.settle(book)
-        return book
+            await log.level()
+            await self.settle(log)
+        return log
 
-    async def settle(self, book: Book) -> Page:
+    async def settle(self, log: TournamentLog) -> Snapshot:
         """Does what the log leaves owing, and brings in the results that follow from that."""
-        while book.paid_seq < book.page.owing_seq:
-            await self._pay(book)
+        while log.provided_seq < log.snapshot.owing_seq:
+            await self._provide_matches(log)
             await self._collect()
-            await book.level()
-        return book.page
+            await log.level()
+        return log.snapshot
 
     def _on_result(self, match: MatchState) -> None:
         if match.setup.HasField("tournament"):
             self._woken.set()
 
-    async def _pay(self, book: Book) -> None:
-        async with self._paying.setdefault(book, asyncio.Lock()):
-            page = book.page
-            if book.paid_seq >= page.owing_seq:
+    async def _provide_matches(self, log: TournamentLog) -> None:
+        async with self._providing.setdefault(log, asyncio.Lock()):
+            snapshot = log.snapshot
+            if log.provided_seq >= snapshot.owing_seq:
                 return
-            state = page.state
+            state = snapshot.state
             # A match that has reported is over, and stays so.
             unheard = [(table, m.match_id) for table in state.tables() for m in table.matches if not m.seq]
             for start in range(0, len(unheard), _TABLES_AT_ONCE):
                 batch = unheard[start : start + _TABLES_AT_ONCE]
                 await asyncio.gather(*(self._provide(state, table, match_id) for table, match_id in batch))
-            book.paid_seq = page.owing_seq
+            log.provided_seq = snapshot.owing_seq
 
     async def _provide(self, state: State, table: Table, match_id: str) -> None:
         try:
@@ -115,7 +115,9 @@ class Steward:
                 await self._matches.submit(await self._matches.find(match_id), command, _check_still_on)
         except (BadInput, AlreadyExists, Archived, DamagedLog, Damaged) as error:
             # One table must not stop the round. The round's view shows it, and a judge enters its result.
-            log.error("Match %s of tournament %s is unusable: %s", match_id, state.setup.tournament_id, error)
+            logger.error(
+                "Match %s of tournament %s is unusable: %s", match_id, state.setup.tournament_id, error
+            )
 
     async def _collect(self) -> None:
         """Brings in every result that was given before the call. Callers who wait together share one pass."""
@@ -134,14 +136,14 @@ class Steward:
 
     async def _report(self, listed: Listed) -> tuple[TournamentTable, MatchReport] | None:
         with self._unless_damaged(listed):
-            table = await self._matches.current(match_id_of(listed.log))
-            match, place = table.match, table.match.setup.tournament
+            log = await self._matches.current(match_id_of(listed.log))
+            match, place = log.match, log.match.setup.tournament
             return place, MatchReport(
                 round=place.round,
                 table=place.table,
                 match_id=match.setup.match_id,
                 seq=match.result_seq,
-                record_hash=(await table.record_at(match.result_seq))[1],
+                record_hash=(await log.record_at(match.result_seq))[1],
                 result=match.result,
                 corrected=match.result_seq != match.ended_seq,
             )
@@ -151,9 +153,9 @@ class Steward:
         self, tournament_id: str, reports: list[tuple[Listed, TournamentTable, MatchReport]]
     ) -> None:
         with self._unless_damaged(*(listed for listed, _, _ in reports)):
-            book = await self._tournaments.find(tournament_id)
+            log = await self._tournaments.find(tournament_id)
             fill_in = partial(_fill_in_reports, [(place, report) for _, place, report in reports])
-            await self._tournaments.submit(book, TournamentCommand(role=ROLE_REFEREE), fill_in)
+            await self._tournaments.submit(log, TournamentCommand(role=ROLE_REFEREE), fill_in)
             await asyncio.gather(*(self._store.unindex(UNREPORTED, listed) for listed, _, _ in reports))
 
     async def _listed(self, index: str) -> AsyncIterator[list[Listed]]:
@@ -183,7 +185,7 @@ def _fill_in_reports(
         if table and report.match_id in known and place == settings.place_of(state, table):
             command.report_matches.reports.append(report)
         else:  # Only if Redis has lost the record that started its round.
-            log.error("Tournament %s has no table for match %s", place.tournament_id, report.match_id)
+            logger.error("Tournament %s has no table for match %s", place.tournament_id, report.match_id)
 
 
 def _check_still_on(match: MatchState) -> None:

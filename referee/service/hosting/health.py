@@ -8,7 +8,7 @@ from grpc_health.v1.health_pb2 import HealthCheckResponse
 from referee_store.errors import Unavailable
 from referee_store.logs import Store
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class Health:
@@ -25,9 +25,9 @@ class Health:
         except Unavailable as error:
             trouble = error
         if trouble is not None and self._was_healthy:
-            log.error("Not serving: %s", trouble)
+            logger.error("Not serving: %s", trouble)
         elif trouble is None and not self._was_healthy:
-            log.info("Serving again: Redis answers")
+            logger.info("Serving again: Redis answers")
         self._was_healthy = trouble is None
         status = HealthCheckResponse.SERVING if self._was_healthy else HealthCheckResponse.NOT_SERVING
         for service in self._services:

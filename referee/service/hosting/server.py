@@ -17,15 +17,15 @@ from referee.service.auth.access import Access
 from referee.service.auth.keys import Keys
 from referee.service.auth.tokens import Tokens
 from referee.service.background.chores import doing
-from referee.service.background.deadlines import Timekeeper
+from referee.service.background.deadlines import Deadlines
 from referee.service.clock import Clock, SteadyClock
 from referee.service.hosting import ports
 from referee.service.hosting.health import Health
 from referee.service.hosting.metrics import Vitals
-from referee.service.logs.cache import Ledgers
+from referee.service.logs.cache import LogCache
 from referee.service.logs.judges import Judges
 from referee.service.logs.matches import Matches
-from referee.service.rpc.admission import Door
+from referee.service.rpc.admission import Admission
 from referee.service.rpc.feed import Feeds
 from referee.service.rpc.judge_service import JudgeService
 from referee.service.rpc.match_service import MatchService
@@ -72,7 +72,7 @@ class Settings:
 class Running(NamedTuple):
     address: str
     matches: Matches
-    timekeeper: Timekeeper
+    deadlines: Deadlines
     local_address: str = ""
 
 
@@ -80,19 +80,19 @@ class Running(NamedTuple):
 async def serving(store: Store, settings: Settings) -> AsyncIterator[Running]:
     """On leaving, calls that are under way finish, and streams are told to resume elsewhere."""
     ports.check_exposure(settings.host, settings.tls is not None, settings.insecure)
-    ledgers = Ledgers(store)
-    matches = Matches(ledgers, settings.keys.signer, settings.clock)
+    cache = LogCache(store)
+    matches = Matches(cache, settings.keys.signer, settings.clock)
     access = Access(
         Tokens(settings.keys.token_secret, settings.organiser_token), Judges(store, settings.clock)
     )
-    feeds = Feeds(ledgers)
-    timekeeper = Timekeeper(matches)
+    feeds = Feeds(cache)
+    deadlines = Deadlines(matches)
     tournaments = TournamentService(matches, access, feeds)
-    health, door, vitals = Health(store, SERVICES), Door(access), Vitals()
+    health, admission, vitals = Health(store, SERVICES), Admission(access), Vitals()
 
     # By default gRPC shares a port with any other server, which would split the calls between strangers.
     options = (*_OPTIONS, ("grpc.so_reuseport", int(settings.shares_ports)))
-    server = grpc.aio.server(interceptors=[door], options=options)
+    server = grpc.aio.server(interceptors=[admission], options=options)
     add_MatchServiceServicer_to_server(MatchService(matches, access, feeds), server)
     add_JudgeServiceServicer_to_server(JudgeService(matches, access, feeds), server)
     add_TournamentServiceServicer_to_server(tournaments, server)
@@ -104,7 +104,7 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[Running]:
         local_address = _listen(server, "127.0.0.1", settings.local_port, None, settings.shares_ports)
 
     async def take_vitals() -> None:
-        vitals.sample(await health.check(), door.open_calls, len(ledgers))
+        vitals.sample(await health.check(), admission.open_calls, len(cache))
 
     async def follow_vitals() -> None:
         while True:
@@ -113,19 +113,19 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[Running]:
 
     await take_vitals()
     chores = {
-        "deadlines": timekeeper.run,
-        "changes": ledgers.follow_changes,
-        "tournaments": tournaments.steward.run,
+        "deadlines": deadlines.run,
+        "changes": cache.follow_changes,
+        "tournaments": tournaments.reconciler.run,
         "health": follow_vitals,
     }
     async with doing(chores):
         await server.start()
         try:
-            yield Running(address, matches, timekeeper, local_address)
+            yield Running(address, matches, deadlines, local_address)
         finally:
             await health.servicer.enter_graceful_shutdown()
             feeds.close()
-            await _drain(server, door)
+            await _drain(server, admission)
 
 
 def _listen(
@@ -144,9 +144,9 @@ def _listen(
     return ports.address_of(host, port)
 
 
-async def _drain(server: grpc.aio.Server, door: Door) -> None:
+async def _drain(server: grpc.aio.Server, admission: Admission) -> None:
     stopped = asyncio.create_task(server.stop(DRAIN_SECONDS))
-    emptied = asyncio.create_task(door.emptied())
+    emptied = asyncio.create_task(admission.emptied())
     await asyncio.wait([stopped, emptied], return_when=asyncio.FIRST_COMPLETED)
     emptied.cancel()
     if not stopped.done():

@@ -28,7 +28,7 @@ from referee.service.hosting.server import Running, Settings, serving
 from referee.service.logs.archived import StoreWithArchive
 from referee.service.logs.matches import Matches
 
-log = logging.getLogger("referee.service.hosting.worker")
+logger = logging.getLogger("referee.service.hosting.worker")
 
 METRICS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 READY = "ready"
@@ -86,12 +86,12 @@ async def _follow_rotations(folder: Path, matches: Matches) -> None:
                 raise BadInput(f"{folder} now holds keys that don't follow from it.")
         except (BadInput, OSError) as error:
             if complaint != str(error):
-                log.warning("Still signing with the key that was loaded: %s", complaint := str(error))
+                logger.warning("Still signing with the key that was loaded: %s", complaint := str(error))
             continue
         complaint = ""
         if keys.signer.public_key != matches.signer.public_key:
             matches.signer = keys.signer
-            log.info("Signing with a new key", extra={"facts": {"public_key": keys.signer.public_key}})
+            logger.info("Signing with a new key", extra={"facts": {"public_key": keys.signer.public_key}})
 
 
 async def _work_until_stopped(job: Job) -> None:
@@ -123,7 +123,7 @@ def _main() -> int:
             print(error, flush=True)
             return 2
         except Exception:
-            log.exception("A worker failed")
+            logger.exception("A worker failed")
             return 1
     return 0
 

@@ -17,7 +17,7 @@ from referee.service.background.chores import doing
 from referee.service.hosting.server import DRAIN_SECONDS
 from referee.service.hosting.worker import METRICS_VARIABLE, READY, Job
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 replaced = Counter("referee_workers_replaced", "Workers that died.", registry=None)
 
@@ -76,17 +76,17 @@ class _Worker:
         while True:
             if (process := self._process) is not None:
                 status = await _ended(process)
-                log.error("A worker died", extra={"facts": {"worker": process.pid, "status": status}})
+                logger.error("A worker died", extra={"facts": {"worker": process.pid, "status": status}})
                 replaced.inc()
                 await self.stop()
             self.start()
             try:
                 await self.ready()
             except BadInput as error:
-                log.error("A new worker didn't start: %s", error)
+                logger.error("A new worker didn't start: %s", error)
                 await asyncio.sleep(_RETRY_SECONDS)
             else:
-                log.info("A new worker is ready")
+                logger.info("A new worker is ready")
 
     async def stop(self) -> None:
         if (process := self._process) is None:

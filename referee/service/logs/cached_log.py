@@ -13,12 +13,12 @@ from referee.service.failures import DamagedLog, Failure
 from referee_store.errors import Damaged, Unavailable
 from referee_store.logs import PAGE, Entry, Store, Tip
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 State = TypeVar("State")
 
 
-class Ledger(ABC, Generic[AnyRecord, State]):
+class CachedLog(ABC, Generic[AnyRecord, State]):
     """Memory is only a cache: `append` fails if the log has moved on, and `catch_up` then reads what is new.
 
     Hold `lock` around either. The state changes only once a record is durable.
@@ -116,13 +116,13 @@ class Ledger(ABC, Generic[AnyRecord, State]):
             follower(record)
 
     def _start_over(self) -> None:
-        log.error("Redis has lost records of %s: it once had %d", self.name, self.head.seq)
+        logger.error("Redis has lost records of %s: it once had %d", self.name, self.head.seq)
         self.head, self.state, self.requests = Head(), None, {}
         for follower in self.followers:
             follower(None)
 
     def _damaged(self, error: object) -> DamagedLog:
-        log.error("The log of %s is damaged: %s", self.name, error)
+        logger.error("The log of %s is damaged: %s", self.name, error)
         return DamagedLog(
             f"The log of {self.name.replace(':', ' ')} is damaged: {error}. Restore it from a backup."
         )

@@ -6,13 +6,13 @@ from referee import limits
 from referee.match.setups import checked_name
 from referee.service.clock import Clock
 from referee.service.failures import AlreadyExists, Exhausted, NotFound, RequestIdReused
-from referee.service.logs.cached_log import Ledger
+from referee.service.logs.cached_log import CachedLog
 from referee.text.typed import check_length, quoted, suggestion
 from referee.v1.log_pb2 import JudgeRecord
 from referee_store.logs import Store
 
 
-class Judges(Ledger[JudgeRecord, Mapping[str, str]]):
+class Judges(CachedLog[JudgeRecord, Mapping[str, str]]):
     """The state is each sitting judge's name, by badge.
 
     A badge comes from the appointing record's salt, so no later appointment can revive a token.

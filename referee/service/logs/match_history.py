@@ -1,4 +1,4 @@
-"""A match's past, read from its log when someone needs it: a table holds only the latest state."""
+"""A match's past, read from its log when someone needs it: the cache holds only the latest state."""
 
 import asyncio
 import weakref
@@ -13,7 +13,7 @@ from referee_store.logs import Store, Tip
 _RECORDS_BETWEEN_PAUSES = 50
 
 
-class Recall:
+class HistoryReader:
     """One History for all of a match's readers, however many, kept for as long as any of them holds it."""
 
     def __init__(self, store: Store, log: str) -> None:

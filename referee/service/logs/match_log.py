@@ -1,4 +1,4 @@
-"""A match's ledger: its records, and the refusals beside them."""
+"""A match's log: its records, and the refusals beside them."""
 
 import secrets
 from collections.abc import Mapping
@@ -10,8 +10,8 @@ from referee.match.evolve import evolve, rewinds_to
 from referee.match.history import History
 from referee.match.state import MatchState
 from referee.service.failures import NotFound
-from referee.service.logs.cached_log import Ledger
-from referee.service.logs.match_history import Recall
+from referee.service.logs.cached_log import CachedLog
+from referee.service.logs.match_history import HistoryReader
 from referee.v1.log_pb2 import Command, Record, RefusalRecord
 from referee.v1.match_pb2 import Refused
 from referee_store.errors import Damaged
@@ -37,12 +37,12 @@ def request_key(command: Command) -> str:
     return f"{command.role}{command.seat}{command.judge}\n{command.request_id}" if command.request_id else ""
 
 
-class Table(Ledger[Record, MatchState]):
+class MatchLog(CachedLog[Record, MatchState]):
     record_type = Record
 
     def __init__(self, store: Store, name: str) -> None:
         super().__init__(store, name)
-        self._recall = Recall(store, name)
+        self._history_reader = HistoryReader(store, name)
         self._refusals_head = Head()
         self._refusal_counts = [0, 0]
         # The place in the side chain of each refused request id.
@@ -103,9 +103,9 @@ class Table(Ledger[Record, MatchState]):
     async def history(self, up_to: int, with_refusals: bool = False) -> History:
         """It is shared, so it may have more records than were asked for."""
         try:
-            history = await self._recall.history(up_to)
+            history = await self._history_reader.history(up_to)
             if with_refusals:
-                history.refusals = await self._recall.refusals()
+                history.refusals = await self._history_reader.refusals()
         except (BrokenChain, Damaged) as error:
             raise self._damaged(error) from None
         return history
@@ -117,7 +117,7 @@ class Table(Ledger[Record, MatchState]):
         return Tip(self.head.seq, self.head.hash), Tip(self._refusals_head.seq, self._refusals_head.hash)
 
     def _start_over(self) -> None:
-        self._recall = Recall(self.store, self.name)
+        self._history_reader = HistoryReader(self.store, self.name)
         super()._start_over()
 
     def _note_refusal(self, refusal: RefusalRecord, head: Head) -> None:

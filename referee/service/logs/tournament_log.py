@@ -1,4 +1,4 @@
-"""A tournament's ledger."""
+"""A tournament's log."""
 
 import asyncio
 from collections.abc import Iterator, Mapping
@@ -8,7 +8,7 @@ from functools import cached_property
 
 from referee.games.seats import NOBODY, Seat
 from referee.service.failures import NotFound
-from referee.service.logs.cached_log import Ledger
+from referee.service.logs.cached_log import CachedLog
 from referee.tournament import view
 from referee.tournament.standings import ranking
 from referee.tournament.state import Player, State, evolve
@@ -36,7 +36,7 @@ def request_key(command: TournamentCommand) -> str:
 
 
 @dataclass(frozen=True)
-class Page:
+class Snapshot:
     """A tournament after one record. What many callers ask for is worked out once, and never changed."""
 
     state: State
@@ -79,28 +79,28 @@ class Page:
         return pb.Place(player=view.player(self.state.players[player_id]), seat=seat, pairing=pairing)
 
 
-class Book(Ledger[TournamentRecord, Page]):
+class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
     record_type = TournamentRecord
     # The `owing_seq` up to which this process knows that the matches are as the log wants them.
-    paid_seq = 0
+    provided_seq = 0
 
     @property
-    def page(self) -> Page:
+    def snapshot(self) -> Snapshot:
         if self.state is None:
             raise NotFound(f"There is no tournament {tournament_id_of(self.name)}.")
         return self.state
 
-    async def evolved(self, record: TournamentRecord) -> Page:
+    async def evolved(self, record: TournamentRecord) -> Snapshot:
         seq = record.link.seq
-        before = self.state or Page(State(), 0, record.link.time_ms, 0)
+        before = self.state or Snapshot(State(), 0, record.link.time_ms, 0)
         state = evolve(before.state, record.events)
         owes = not state.settings.paper and any(map(_concerns_matches, record.events))
-        return Page(state, seq, before.created_ms, seq if owes else before.owing_seq)
+        return Snapshot(state, seq, before.created_ms, seq if owes else before.owing_seq)
 
     def request_key(self, record: TournamentRecord) -> str:
         return request_key(record.command)
 
-    def indexes(self, state: Page) -> Mapping[str, int]:
+    def indexes(self, state: Snapshot) -> Mapping[str, int]:
         return {TOURNAMENTS: state.created_ms} | ({OWING: state.owing_seq} if state.owing_seq else {})
 
     def weight(self) -> int:
@@ -109,11 +109,11 @@ class Book(Ledger[TournamentRecord, Page]):
         state = self.state.state
         return super().weight() + len(state.players) * (4_000 + 1_000 * len(state.rounds))
 
-    async def level(self) -> Page:
+    async def level(self) -> Snapshot:
         """As the log has it. Every player's every action comes by here, so it locks only if it must."""
         if self.state is None or await self.store.length(self.name) != self.head.seq:
             await self.refresh()
-        return self.page
+        return self.snapshot
 
     @contextmanager
     def followed(self) -> Iterator[asyncio.Event]:
@@ -130,7 +130,7 @@ class Book(Ledger[TournamentRecord, Page]):
             self.followers.discard(follower)
 
     def _start_over(self) -> None:
-        self.paid_seq = 0
+        self.provided_seq = 0
         super()._start_over()
 
 

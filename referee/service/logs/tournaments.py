@@ -14,8 +14,8 @@ from referee.match.setups import SEED_BYTES
 from referee.service.auth.tokens import Tokens
 from referee.service.clock import Clock
 from referee.service.failures import NotFound, RequestIdReused, TryAgain, Unauthenticated
-from referee.service.logs.cache import Ledgers
-from referee.service.logs.tournament_log import Book, log_name, request_key
+from referee.service.logs.cache import LogCache
+from referee.service.logs.tournament_log import TournamentLog, log_name, request_key
 from referee.text.typed import check_length, quoted
 from referee.tournament import settings, settling
 from referee.tournament.decide import RULES_VERSION, decide
@@ -33,14 +33,14 @@ def fingerprint(request: Message) -> bytes:
 
 
 class Tournaments:
-    """It is the matches' TournamentDesk too."""
+    """It is the matches' TournamentLookup too."""
 
-    def __init__(self, ledgers: Ledgers, tokens: Tokens, clock: Clock) -> None:
-        self.ledgers = ledgers
+    def __init__(self, cache: LogCache, tokens: Tokens, clock: Clock) -> None:
+        self.cache = cache
         self.clock = clock
         self._tokens = tokens
 
-    async def create(self, sender: TournamentCommand, given: TournamentSettings) -> Book:
+    async def create(self, sender: TournamentCommand, given: TournamentSettings) -> TournamentLog:
         tournament_id = self._tokens.derive_id("tournament", sender.request_id)
 
         def begin(_: State, command: TournamentCommand) -> None:
@@ -48,22 +48,22 @@ class Tournaments:
             command.begin.settings.CopyFrom(settings.checked(given))
             command.begin.seed = secrets.token_bytes(SEED_BYTES)
 
-        book = self.ledgers.get(log_name(tournament_id), Book)
-        await self.submit(book, sender, begin)
-        return book
+        log = self.cache.get(log_name(tournament_id), TournamentLog)
+        await self.submit(log, sender, begin)
+        return log
 
-    async def find(self, tournament_id: str) -> Book:
+    async def find(self, tournament_id: str) -> TournamentLog:
         """The tournament as its log has it. Raises NotFound."""
         if not is_id(tournament_id):
             raise NotFound(f"There is no tournament {quoted(tournament_id)}: its id is 24 hex digits.")
-        book = self.ledgers.get(log_name(tournament_id), Book)
-        await book.level()
-        self.ledgers.keep(book)
-        return book
+        log = self.cache.get(log_name(tournament_id), TournamentLog)
+        await log.level()
+        self.cache.keep(log)
+        return log
 
     async def submit(
         self,
-        book: Book,
+        log: TournamentLog,
         sender: TournamentCommand,
         fill_in: Callable[[State, TournamentCommand], None],
         check: Callable[[list[TournamentEvent]], None] | None = None,
@@ -83,21 +83,21 @@ class Tournaments:
             record.events.extend(events)
             return record
 
-        async with book.lock:
+        async with log.lock:
             for _ in range(_MOST_RACES):
-                await book.catch_up()
-                if seq := book.requests.get(request_key(sender)):
-                    first, _hash = await book.record_at(seq)
+                await log.catch_up()
+                if seq := log.requests.get(request_key(sender)):
+                    first, _hash = await log.record_at(seq)
                     if first.command.request_hash != sender.request_hash:
                         raise RequestIdReused
                     return first
                 # Pairing a large field, or checking its decks, is too slow for the event loop.
-                record = await asyncio.to_thread(draft, book.state.state if book.state else State())
+                record = await asyncio.to_thread(draft, log.state.state if log.state else State())
                 # An official's command is logged even if it changes nothing, so that its retry never will.
                 if not record.events and sender.role in (ROLE_PLAYER, ROLE_REFEREE):
                     return record
-                if await book.append(record, self.clock()):
-                    self.ledgers.keep(book)
+                if await log.append(record, self.clock()):
+                    self.cache.keep(log)
                     return record
         raise TryAgain("Too many calls are changing this tournament at once. Try again.")
 
@@ -109,7 +109,7 @@ class Tournaments:
     async def player_of(self, claims: list[str]) -> tuple[str, str]:
         _, tournament_id, number, replaced = claims
         try:
-            player = (await self.find(tournament_id)).page.players_by_number.get(int(number))
+            player = (await self.find(tournament_id)).snapshot.players_by_number.get(int(number))
         except NotFound:
             player = None
         if player is None:
@@ -119,10 +119,10 @@ class Tournaments:
         return tournament_id, player.id
 
     async def check_correction(self, place: TournamentTable, result: Result) -> None:
-        state = (await self.find(place.tournament_id)).page.state
+        state = (await self.find(place.tournament_id)).snapshot.state
         table = state.table(place.round, place.table)
         if table is not None and (objection := settling.against_correction(state, table, result)):
             raise BadInput(f"The tournament can't take that result: {objection}.")
 
     async def is_over(self, tournament_id: str) -> bool:
-        return (await self.find(tournament_id)).page.state.over
+        return (await self.find(tournament_id)).snapshot.state.over

@@ -24,7 +24,7 @@ from referee.service.failures import Context, Exhausted, Failure, TryAgain, abor
 from referee.service.hosting import metrics
 from referee.service.rpc.rates import Rates
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Handler = Any  # gRPC's stubs give a method handler's attributes no usable type.
 
@@ -41,7 +41,7 @@ class _Queue:
         self.length = 0
 
 
-class Door(grpc.aio.ServerInterceptor):
+class Admission(grpc.aio.ServerInterceptor):
     def __init__(self, access: Access) -> None:
         self.open_calls = 0
         self._access = access
@@ -97,10 +97,10 @@ class Door(grpc.aio.ServerInterceptor):
                 metrics.calls.labels(rpc, status.name).inc()
                 if seconds is not None:
                     seconds.observe(took)
-                if log.isEnabledFor(logging.DEBUG):
+                if logger.isEnabledFor(logging.DEBUG):
                     # Not the status's details, which can quote whatever was sent.
                     facts = {"rpc": rpc, "status": status.name, "ms": round(1000 * took, 1)}
-                    log.debug("A call ended", extra={"facts": {**facts, "peer": context.peer()}})
+                    logger.debug("A call ended", extra={"facts": {**facts, "peer": context.peer()}})
 
         kind = grpc.stream_stream_rpc_method_handler
         if not handler.response_streaming:

@@ -9,35 +9,35 @@ from referee.service.failures import DamagedLog, NotFound, TryAgain
 from referee.service.logs.exports import export_log, in_chunks
 from referee.service.logs.match_log import log_name
 from referee.service.logs.matches import Matches
-from referee.service.logs.tournament_log import Book
+from referee.service.logs.tournament_log import TournamentLog
 from referee.service.rpc.looks import log_look
 from referee.v1.tournament_pb2 import MatchReport
 
 
-async def bundle(matches: Matches, caller: Caller, book: Book) -> AsyncIterator[bytes]:
-    page = book.page
-    records = (await book.store.read_all(book.name))[: page.seq]
-    tournament_id = page.state.setup.tournament_id
+async def bundle(matches: Matches, caller: Caller, log: TournamentLog) -> AsyncIterator[bytes]:
+    snapshot = log.snapshot
+    records = (await log.store.read_all(log.name))[: snapshot.seq]
+    tournament_id = snapshot.state.setup.tournament_id
     for chunk in in_chunks(evidence_lines("tournament", tournament_id, records, [], matches.signer)):
         yield chunk
-    for table in page.state.tables():
+    for table in snapshot.state.tables():
         for report in table.matches:
-            for chunk in in_chunks(await _match_lines(matches, caller, report, page.state.over)):
+            for chunk in in_chunks(await _match_lines(matches, caller, report, snapshot.state.over)):
                 yield chunk
 
 
 async def _match_lines(matches: Matches, caller: Caller, report: MatchReport, over: bool) -> Iterator[bytes]:
-    store = matches.ledgers.store
+    store = matches.cache.store
     try:
-        table = await matches.current(report.match_id)
+        log = await matches.current(report.match_id)
     except NotFound:
         return iter(())  # `verify` names the match that is missing.
     except DamagedLog:
         return await export_log(store, log_name(report.match_id), matches.signer)
-    await log_look(matches, caller, table, JUDGE, "the tournament's evidence")
-    lines = await export_log(store, table.name, matches.signer)
+    await log_look(matches, caller, log, JUDGE, "the tournament's evidence")
+    lines = await export_log(store, log.name, matches.signer)
     if over:
-        await table.refresh()
-        if table.match.result_seq != report.seq:
+        await log.refresh()
+        if log.match.result_seq != report.seq:
             raise TryAgain("A result was corrected while the bundle was being written. Export it again.")
     return lines

@@ -12,8 +12,8 @@ from referee.match.history import History
 from referee.match.state import MatchState
 from referee.service.auth.access import Caller
 from referee.service.failures import Exhausted, TryAgain
-from referee.service.logs.cache import Ledgers
-from referee.service.logs.match_log import Table
+from referee.service.logs.cache import LogCache
+from referee.service.logs.match_log import MatchLog
 from referee.v1.log_pb2 import Record
 from referee.v1.match_service_pb2 import WatchResponse
 
@@ -22,8 +22,8 @@ _LONGEST_QUEUE = 64
 
 
 class Feed:
-    def __init__(self, table: Table, viewer: Viewer, after_seq: int) -> None:
-        self.table = table
+    def __init__(self, log: MatchLog, viewer: Viewer, after_seq: int) -> None:
+        self.log = log
         self.seq = after_seq
         self._viewer = viewer
         self._queue: deque[tuple[Record, MatchState]] = deque(maxlen=_LONGEST_QUEUE)
@@ -40,15 +40,15 @@ class Feed:
         """Raises what the feed was failed with."""
         if self._failure is not None:
             raise self._failure
-        return self.seq < self.table.head.seq
+        return self.seq < self.log.head.seq
 
     @property
     def is_finished(self) -> bool:
-        return not self.is_behind and self.table.match.result is not None
+        return not self.is_behind and self.log.match.result is not None
 
     def skip_to(self, now: int) -> WatchResponse:
         """Passes over the records so far, and gives the view that they lead to."""
-        state = self.table.match
+        state = self.log.match
         self.seq = state.seq
         return WatchResponse(seq=state.seq, time_ms=state.time_ms, view=views.view(state, self._viewer, now))
 
@@ -62,7 +62,7 @@ class Feed:
             views.fill_update(update, *self._queue.popleft(), self._viewer)
         else:
             if self._backlog is None or self._backlog.latest.seq < seq:
-                self._backlog = await self.table.history(up_to=self.table.head.seq)
+                self._backlog = await self.log.history(up_to=self.log.head.seq)
             update.CopyFrom(self._backlog.update_at(seq, self._viewer))
             if seq == self._backlog.latest.seq:
                 self._backlog = None
@@ -86,15 +86,15 @@ class Feed:
         if record is None:
             self.fail(TryAgain("The match's log has been read again. Resume from your last record."))
         else:
-            self._queue.append((record, self.table.match))
+            self._queue.append((record, self.log.match))
             self.wake()
 
 
 class Feeds:
     """The open streams of this process."""
 
-    def __init__(self, ledgers: Ledgers) -> None:
-        self._ledgers = ledgers
+    def __init__(self, cache: LogCache) -> None:
+        self._cache = cache
         self._open: set[Feed] = set()
         self._counts: Counter[tuple[str, str]] = Counter()
         self._is_closing = False
@@ -116,17 +116,17 @@ class Feeds:
                 del self._counts[audience]
 
     @contextmanager
-    def open(self, table: Table, caller: Caller, viewer: Viewer, after_seq: int) -> Iterator[Feed]:
-        with self.admit(table.name, caller):
-            if table.missed_announcement:
-                self._ledgers.refresh_soon(table)
-            feed = Feed(table, viewer, after_seq)
+    def open(self, log: MatchLog, caller: Caller, viewer: Viewer, after_seq: int) -> Iterator[Feed]:
+        with self.admit(log.name, caller):
+            if log.missed_announcement:
+                self._cache.refresh_soon(log)
+            feed = Feed(log, viewer, after_seq)
             self._open.add(feed)
-            table.followers.add(feed.on_record)
+            log.followers.add(feed.on_record)
             try:
                 yield feed
             finally:
-                table.followers.discard(feed.on_record)
+                log.followers.discard(feed.on_record)
                 self._open.discard(feed)
 
     def check_open(self) -> None:

@@ -14,7 +14,7 @@ from referee.service.failures import Context, DamagedLog, NotFound, reporting_fa
 from referee.service.logs.match_log import CALLS, match_id_of
 from referee.service.logs.matches import Matches
 from referee.service.rpc.feed import Feeds
-from referee.service.rpc.looks import log_look, open_table
+from referee.service.rpc.looks import log_look, open_match
 from referee.v1 import judge_service_pb2 as pb
 from referee.v1.dispute_pb2 import Call
 from referee.v1.judge_service_pb2_grpc import JudgeServiceServicer
@@ -49,13 +49,13 @@ class JudgeService(JudgeServiceServicer):
 
     async def CallJudge(self, request: pb.CallJudgeRequest, context: Context) -> pb.CallJudgeResponse:
         caller = await self._access.caller(context)
-        table = await self._matches.find(request.match_id)
-        seat = caller.as_player(table.match)
+        log = await self._matches.find(request.match_id)
+        seat = caller.as_player(log.match)
 
         def check_refusal_exists(_: MatchState) -> None:
-            if request.about_refusal > table.refusal_count(seat):
+            if request.about_refusal > log.refusal_count(seat):
                 raise BadInput(
-                    f"There is no refusal {request.about_refusal}: you have {table.refusal_count(seat)}."
+                    f"There is no refusal {request.about_refusal}: you have {log.refusal_count(seat)}."
                 )
 
         call = Call(
@@ -65,9 +65,9 @@ class JudgeService(JudgeServiceServicer):
             appeal=request.appeal,
         )
         command = Command(role=ROLE_PLAYER, seat=seat, request_id=request.request_id, call=call)
-        accepted, refused = await self._matches.submit(table, command, check_refusal_exists)
+        accepted, refused = await self._matches.submit(log, command, check_refusal_exists)
         return pb.CallJudgeResponse(
-            accepted=accepted, refused=refused, view=views.view(table.match, eyes_of(seat))
+            accepted=accepted, refused=refused, view=views.view(log.match, eyes_of(seat))
         )
 
     async def ListCalls(self, request: pb.ListCallsRequest, context: Context) -> pb.ListCallsResponse:
@@ -92,12 +92,12 @@ class JudgeService(JudgeServiceServicer):
         self, request: pb.ReviewMatchRequest, context: Context
     ) -> AsyncIterator[pb.ReviewMatchResponse]:
         caller = await self._access.caller(context)
-        table, viewer = await open_table(
+        log, viewer = await open_match(
             self._matches, caller, request.match_id, request.viewer, "the match so far"
         )
-        with self._feeds.admit(table.name, caller):
-            seq = table.head.seq
-            for response in (await table.history(seq, with_refusals=True)).review(viewer, up_to=seq):
+        with self._feeds.admit(log.name, caller):
+            seq = log.head.seq
+            for response in (await log.history(seq, with_refusals=True)).review(viewer, up_to=seq):
                 yield response
 
     async def PreviewRewind(
@@ -105,18 +105,18 @@ class JudgeService(JudgeServiceServicer):
     ) -> pb.PreviewRewindResponse:
         caller = await self._access.caller(context)
         caller.as_official()
-        table = await self._matches.find(request.match_id)
-        await self._matches.settle(table)
+        log = await self._matches.find(request.match_id)
+        await self._matches.settle(log)
         if not request.to_seq:
             raise BadInput("Name the record to go back to. Records count from 1.")
         try:
-            check_rewind(table.match, request.to_seq)
+            check_rewind(log.match, request.to_seq)
         except Refusal as refusal:
             raise BadInput(f"{refusal.message} ({refusal.rule})") from None
         await log_look(
-            self._matches, caller, table, JUDGE, f"what the players have seen since record {request.to_seq}"
+            self._matches, caller, log, JUDGE, f"what the players have seen since record {request.to_seq}"
         )
-        history = await table.history(table.head.seq)
+        history = await log.history(log.head.seq)
         return pb.PreviewRewindResponse(seen=history.seen_since(request.to_seq), seq=history.latest.seq)
 
     async def Rule(self, request: pb.RuleRequest, context: Context) -> pb.RuleResponse:
@@ -124,8 +124,8 @@ class JudgeService(JudgeServiceServicer):
         command.request_id = request.request_id
         command.ruling.CopyFrom(request.ruling)
         command.ruling.DiscardUnknownFields()
-        table = await self._matches.find(request.match_id)
-        setup, tournaments = table.match.setup, self._access.tournaments
+        log = await self._matches.find(request.match_id)
+        setup, tournaments = log.match.setup, self._access.tournaments
         if tournaments and setup.HasField("tournament") and request.ruling.HasField("result"):
             await tournaments.check_correction(setup.tournament, request.ruling.result)
 
@@ -135,11 +135,11 @@ class JudgeService(JudgeServiceServicer):
                     "REF-10", "A player has acted since the preview, and may have seen more. Preview again."
                 )
 
-        accepted, refused = await self._matches.submit(table, command, check_preview_holds)
-        return pb.RuleResponse(accepted=accepted, refused=refused, view=views.view(table.match, SPECTATOR))
+        accepted, refused = await self._matches.submit(log, command, check_preview_holds)
+        return pb.RuleResponse(accepted=accepted, refused=refused, view=views.view(log.match, SPECTATOR))
 
     async def _open_calls(self) -> list[pb.OpenCall]:
-        listed = await self._matches.ledgers.store.listed(CALLS, _MOST_CALLS_LISTED)
+        listed = await self._matches.cache.store.listed(CALLS, _MOST_CALLS_LISTED)
         by_match = await asyncio.gather(*(self._calls_of(match_id_of(one.log)) for one in listed))
         return sorted((call for calls in by_match for call in calls), key=lambda one: one.call.time_ms)
 

@@ -20,11 +20,11 @@ async def live(matches: Matches, paired: TournamentRound) -> TournamentRound:
 
 async def _look(matches: Matches, pairing: Pairing) -> None:
     try:
-        table = await matches.current(pairing.match_id)
+        log = await matches.current(pairing.match_id)
     except (Archived, DamagedLog, Damaged, NotFound) as error:
         pairing.damage = str(error)
         return
-    seen = views.view(table.match, SPECTATOR, matches.clock())
+    seen = views.view(log.match, SPECTATOR, matches.clock())
     pairing.status = seen.status
     pairing.open_calls.extend(seen.open_calls)
     if seen.HasField("clocks"):

@@ -3,24 +3,24 @@
 from referee.games.seats import JUDGE, SPECTATOR, Viewer, letter, seat_of
 from referee.match.state import check_record
 from referee.service.auth.access import Caller
-from referee.service.logs.match_log import Table
+from referee.service.logs.match_log import MatchLog
 from referee.service.logs.matches import Matches
 
 
-async def open_table(
+async def open_match(
     matches: Matches, caller: Caller, match_id: str, asked: Viewer, what: str, seq: int = 0
-) -> tuple[Table, Viewer]:
+) -> tuple[MatchLog, Viewer]:
     """The match, up to date, and the eyes through which the caller sees it. It must have record `seq`."""
-    table = await matches.find(match_id)
-    viewer = caller.viewer_of(table.match, asked)
-    await matches.settle(table)
-    check_record(table.match, seq)
-    await log_look(matches, caller, table, viewer, what)
-    return table, viewer
+    log = await matches.find(match_id)
+    viewer = caller.viewer_of(log.match, asked)
+    await matches.settle(log)
+    check_record(log.match, seq)
+    await log_look(matches, caller, log, viewer, what)
+    return log, viewer
 
 
-async def log_look(matches: Matches, caller: Caller, table: Table, viewer: Viewer, what: str) -> None:
-    if caller.is_official and viewer != SPECTATOR and table.match.result is None:
+async def log_look(matches: Matches, caller: Caller, log: MatchLog, viewer: Viewer, what: str) -> None:
+    if caller.is_official and viewer != SPECTATOR and log.match.result is None:
         command = caller.as_official()
         command.look = what if viewer == JUDGE else f"{what}, as seat {letter(seat_of(viewer))} sees it"
-        await matches.submit(table, command)
+        await matches.submit(log, command)

@@ -19,11 +19,11 @@ from referee.service.auth.access import Access, Caller
 from referee.service.failures import Archived, Context, DamagedLog, NotFound, reporting_failures
 from referee.service.hosting import metrics
 from referee.service.logs.exports import export_log, in_chunks
-from referee.service.logs.match_log import MATCHES, Table, match_id_of
+from referee.service.logs.match_log import MATCHES, MatchLog, match_id_of
 from referee.service.logs.matches import Matches, Verdict
 from referee.service.rpc import paging
 from referee.service.rpc.feed import Feeds
-from referee.service.rpc.looks import log_look, open_table
+from referee.service.rpc.looks import log_look, open_match
 from referee.service.rpc.seat_stream import SeatStream
 from referee.v1 import match_service_pb2 as pb
 from referee.v1.log_pb2 import ROLE_PLAYER, Command
@@ -38,7 +38,7 @@ class MatchService(MatchServiceServicer):
         self._matches = matches
         self._access = access
         self._feeds = feeds
-        self._store = matches.ledgers.store
+        self._store = matches.cache.store
 
     async def CreateMatch(self, request: pb.CreateMatchRequest, context: Context) -> pb.CreateMatchResponse:
         (await self._access.caller(context)).as_organiser()
@@ -52,30 +52,30 @@ class MatchService(MatchServiceServicer):
     async def GetView(self, request: pb.GetViewRequest, context: Context) -> pb.GetViewResponse:
         caller = await self._access.caller(context)
         what = f"the table at record {request.at_seq}" if request.at_seq else "the table"
-        table, viewer = await open_table(
+        log, viewer = await open_match(
             self._matches, caller, request.match_id, request.viewer, what, request.at_seq
         )
         if request.at_seq:
-            then = (await table.history(request.at_seq)).state_at(request.at_seq)
+            then = (await log.history(request.at_seq)).state_at(request.at_seq)
             return pb.GetViewResponse(view=views.view(then, viewer))
-        return pb.GetViewResponse(view=views.view(table.match, viewer, self._matches.clock()))
+        return pb.GetViewResponse(view=views.view(log.match, viewer, self._matches.clock()))
 
     async def SubmitAction(
         self, request: pb.SubmitActionRequest, context: Context
     ) -> pb.SubmitActionResponse:
         caller = await self._access.caller(context)
-        table = await self._matches.find(request.match_id)
-        accepted, refused = await self._submit(caller, table, request)
-        view = views.view(table.match, eyes_of(caller.seat_in(table.match)), self._matches.clock())
+        log = await self._matches.find(request.match_id)
+        accepted, refused = await self._submit(caller, log, request)
+        view = views.view(log.match, eyes_of(caller.seat_in(log.match)), self._matches.clock())
         return pb.SubmitActionResponse(accepted=accepted, refused=refused, view=view)
 
     async def Watch(self, request: pb.WatchRequest, context: Context) -> AsyncIterator[pb.WatchResponse]:
         caller = await self._access.caller(context)
         what = "the match as it is played"
-        table, viewer = await open_table(
+        log, viewer = await open_match(
             self._matches, caller, request.match_id, request.viewer, what, request.after_seq
         )
-        with self._feeds.open(table, caller, viewer, request.after_seq) as feed:
+        with self._feeds.open(log, caller, viewer, request.after_seq) as feed:
             if request.from_now:
                 yield feed.skip_to(self._matches.clock())
             while not feed.is_finished:
@@ -94,13 +94,11 @@ class MatchService(MatchServiceServicer):
             raise BadInput("The first message of Play is a join.")
         join = first.join
         caller.as_player((await self._matches.find(join.match_id)).match)
-        table, viewer = await open_table(
-            self._matches, caller, join.match_id, join.viewer, "", join.after_seq
-        )
-        with self._feeds.open(table, caller, viewer, join.after_seq) as feed:
+        log, viewer = await open_match(self._matches, caller, join.match_id, join.viewer, "", join.after_seq)
+        with self._feeds.open(log, caller, viewer, join.after_seq) as feed:
             if join.from_now:
                 yield pb.PlayResponse(update=feed.skip_to(self._matches.clock()))
-            stream = SeatStream(feed, context.read, partial(self._submit_on_stream, caller, table))
+            stream = SeatStream(feed, context.read, partial(self._submit_on_stream, caller, log))
             async with aclosing(stream.responses()) as responses:
                 async for response in responses:
                     if caller.is_revocable and not response.request_id:
@@ -111,11 +109,11 @@ class MatchService(MatchServiceServicer):
         self, request: pb.ExportMatchRequest, context: Context
     ) -> AsyncIterator[pb.ExportMatchResponse]:
         caller = await self._access.caller(context)
-        table = await self._matches.find(request.match_id)
-        await self._matches.settle(table)
-        await self._access.check_export(caller, table.match)
-        await log_look(self._matches, caller, table, JUDGE, "the evidence")
-        for chunk in in_chunks(await export_log(self._store, table.name, self._matches.signer)):
+        log = await self._matches.find(request.match_id)
+        await self._matches.settle(log)
+        await self._access.check_export(caller, log.match)
+        await log_look(self._matches, caller, log, JUDGE, "the evidence")
+        for chunk in in_chunks(await export_log(self._store, log.name, self._matches.signer)):
             yield pb.ExportMatchResponse(chunk=chunk)
 
     async def ListMatches(self, request: pb.ListMatchesRequest, context: Context) -> pb.ListMatchesResponse:
@@ -146,16 +144,16 @@ class MatchService(MatchServiceServicer):
             role=(await self._access.caller(context)).role,
         )
 
-    async def _submit(self, caller: Caller, table: Table, request: pb.SubmitActionRequest) -> Verdict:
+    async def _submit(self, caller: Caller, log: MatchLog, request: pb.SubmitActionRequest) -> Verdict:
         command = Command(
             role=ROLE_PLAYER,
-            seat=caller.as_player(table.match),
+            seat=caller.as_player(log.match),
             request_id=request.request_id,
             prompt_id=request.prompt_id,
-            action=complete_action(table.match.game, request.action),
+            action=complete_action(log.match.game, request.action),
         )
-        began, seq_before = time.monotonic(), table.head.seq
-        verdict = await self._matches.submit(table, command)
+        began, seq_before = time.monotonic(), log.head.seq
+        verdict = await self._matches.submit(log, command)
         if verdict.accepted is None:
             metrics.refused_seconds.observe(time.monotonic() - began)
         elif verdict.accepted.seq > seq_before:
@@ -167,14 +165,14 @@ class MatchService(MatchServiceServicer):
         return verdict
 
     async def _submit_on_stream(
-        self, caller: Caller, table: Table, request: pb.SubmitActionRequest
+        self, caller: Caller, log: MatchLog, request: pb.SubmitActionRequest
     ) -> Verdict:
         if not self._access.rates.take(caller.token):
             await self._access.rates.refuse()
-        if request.match_id not in ("", table.match.setup.match_id):
+        if request.match_id not in ("", log.match.setup.match_id):
             raise BadInput("This stream has joined another match.")
         await self._access.confirm(caller)
-        return await self._submit(caller, table, request)
+        return await self._submit(caller, log, request)
 
     async def _summary(self, match_id: str) -> pb.MatchSummary:
         try:

@@ -68,7 +68,7 @@ class SeatStream:
                 self._verdict = PlayResponse(
                     request_id=request.submit.request_id, accepted=accepted, refused=refused
                 )
-                self._verdict_seq = self._feed.table.head.seq
+                self._verdict_seq = self._feed.log.head.seq
                 self._is_deciding = False
                 self._feed.wake()
         except Exception as error:

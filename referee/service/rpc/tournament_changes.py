@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterable
 
 from referee.errors import BadInput, Problem, Refusal, TooLarge
-from referee.service.background.reconciler import Steward
-from referee.service.logs.tournament_log import Book
+from referee.service.background.reconciler import Reconciler
+from referee.service.logs.tournament_log import TournamentLog
 from referee.service.logs.tournaments import Tournaments
 from referee.service.rpc import uploads
 from referee.tournament import limits, rounds, view
@@ -20,12 +20,12 @@ from referee.v1.tournament_pb2 import TournamentEvent as Event
 class Changes:
     """Each takes the start of a command, which says who asks."""
 
-    def __init__(self, tournaments: Tournaments, steward: Steward) -> None:
+    def __init__(self, tournaments: Tournaments, reconciler: Reconciler) -> None:
         self._tournaments = tournaments
-        self._steward = steward
+        self._reconciler = reconciler
 
     async def register(
-        self, book: Book, sender: Command, request: pb.RegisterPlayersRequest
+        self, log: TournamentLog, sender: Command, request: pb.RegisterPlayersRequest
     ) -> pb.RegisterPlayersResponse:
         if request.roster and request.entrants:
             raise BadInput("Send a roster or entrants, not both.")
@@ -38,12 +38,12 @@ class Changes:
 
         try:
             if request.dry_run:
-                state, command = book.page.state, Command()
+                state, command = log.snapshot.state, Command()
                 await asyncio.to_thread(fill_in, state, command)
                 state = evolve(state, decide(state, command))
             else:
-                command = (await self._tournaments.submit(book, sender, fill_in)).command
-                state = book.page.state
+                command = (await self._tournaments.submit(log, sender, fill_in)).command
+                state = log.snapshot.state
         except Refusal as refusal:
             return pb.RegisterPlayersResponse(refused=refusal.as_data())
         except BadInput as error:
@@ -55,7 +55,7 @@ class Changes:
         )
 
     async def set_status(
-        self, book: Book, sender: Command, request: pb.SetPlayerStatusRequest
+        self, log: TournamentLog, sender: Command, request: pb.SetPlayerStatusRequest
     ) -> pb.SetPlayerStatusResponse:
         def fill_in(state: State, command: Command) -> None:
             change = command.set_status
@@ -63,28 +63,28 @@ class Changes:
             change.status, change.reason = request.status, request.reason
 
         try:
-            record = await self._tournaments.submit(book, sender, fill_in)
+            record = await self._tournaments.submit(log, sender, fill_in)
         except Refusal as refusal:
             return pb.SetPlayerStatusResponse(refused=refusal.as_data())
-        state = (await self._steward.settle(book)).state
+        state = (await self._reconciler.settle(log)).state
         return pb.SetPlayerStatusResponse(
             player=view.player(state.players[record.command.set_status.player_id])
         )
 
     async def replace_token(
-        self, book: Book, sender: Command, request: pb.ReplacePlayerTokenRequest
+        self, log: TournamentLog, sender: Command, request: pb.ReplacePlayerTokenRequest
     ) -> pb.ReplacePlayerTokenResponse:
         def fill_in(state: State, command: Command) -> None:
             command.replace_token = view.directory(state).find(request.player).id
 
-        record = await self._tournaments.submit(book, sender, fill_in)
-        state = book.page.state
+        record = await self._tournaments.submit(log, sender, fill_in)
+        state = log.snapshot.state
         return pb.ReplacePlayerTokenResponse(
             player=self.with_token(state, state.players[record.command.replace_token])
         )
 
-    async def preview(self, book: Book, request: pb.PreviewRoundRequest) -> pb.PreviewRoundResponse:
-        state = book.page.state
+    async def preview(self, log: TournamentLog, request: pb.PreviewRoundRequest) -> pb.PreviewRoundResponse:
+        state = log.snapshot.state
         command = Command(start_round=_start_round(state, request.swaps, request.cut))
         try:
             events = await asyncio.to_thread(decide, state, command)
@@ -97,7 +97,7 @@ class Changes:
         return pb.PreviewRoundResponse(round=shown, preview_id=rounds.preview_id(started))
 
     async def start_round(
-        self, book: Book, sender: Command, request: pb.StartRoundRequest
+        self, log: TournamentLog, sender: Command, request: pb.StartRoundRequest
     ) -> pb.StartRoundResponse:
         def fill_in(state: State, command: Command) -> None:
             command.start_round.CopyFrom(_start_round(state, request.swaps, request.cut))
@@ -107,14 +107,14 @@ class Changes:
                 raise Refusal("T-2", "These are no longer the pairings that were previewed. Preview again.")
 
         try:
-            record = await self._tournaments.submit(book, sender, fill_in, check_preview_holds)
+            record = await self._tournaments.submit(log, sender, fill_in, check_preview_holds)
         except Refusal as refusal:
             return pb.StartRoundResponse(refused=refusal.as_data())
-        page = await self._steward.settle(book)
-        return pb.StartRoundResponse(round=page.round(record.events[0].round_started.round))
+        snapshot = await self._reconciler.settle(log)
+        return pb.StartRoundResponse(round=snapshot.round(record.events[0].round_started.round))
 
     async def enter_results(
-        self, book: Book, sender: Command, request: pb.EnterResultsRequest
+        self, log: TournamentLog, sender: Command, request: pb.EnterResultsRequest
     ) -> pb.EnterResultsResponse:
         if bool(request.file) == bool(request.results):
             raise BadInput("Send results, or a results file that isn't empty.")
@@ -123,26 +123,26 @@ class Changes:
             command.enter_results.CopyFrom(Command.EnterResults(results=uploads.results_of(state, request)))
 
         try:
-            record = await self._tournaments.submit(book, sender, fill_in)
+            record = await self._tournaments.submit(log, sender, fill_in)
         except BadInput as error:
             return pb.EnterResultsResponse(problems=uploads.problems_of(error))
-        await self._steward.settle(book)
+        await self._reconciler.settle(log)
         settled = [event.settled for event in record.events if event.HasField("settled")]
         return pb.EnterResultsResponse(
             entered=[TableResult(round=one.round, table=one.table, result=one.result) for one in settled]
         )
 
     async def finish(
-        self, book: Book, sender: Command, request: pb.FinishTournamentRequest
+        self, log: TournamentLog, sender: Command, request: pb.FinishTournamentRequest
     ) -> pb.FinishTournamentResponse:
         def fill_in(_: State, command: Command) -> None:
             command.finish.CopyFrom(Command.Finish(early=request.early))
 
         try:
-            await self._tournaments.submit(book, sender, fill_in)
+            await self._tournaments.submit(log, sender, fill_in)
         except Refusal as refusal:
             return pb.FinishTournamentResponse(refused=refusal.as_data())
-        return pb.FinishTournamentResponse(tournament=(await self._steward.settle(book)).summary)
+        return pb.FinishTournamentResponse(tournament=(await self._reconciler.settle(log)).summary)
 
     def with_token(self, state: State, player: Player) -> pb.TournamentPlayer:
         shown = view.player(player)

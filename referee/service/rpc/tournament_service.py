@@ -8,10 +8,10 @@ from google.protobuf.message import Message
 
 from referee.errors import BadInput
 from referee.service.auth.access import Access, Caller
-from referee.service.background.reconciler import Steward
+from referee.service.background.reconciler import Reconciler
 from referee.service.failures import Context, DamagedLog, Forbidden, NotFound, reporting_failures
 from referee.service.logs.matches import Matches
-from referee.service.logs.tournament_log import TOURNAMENTS, Page, tournament_id_of
+from referee.service.logs.tournament_log import TOURNAMENTS, Snapshot, tournament_id_of
 from referee.service.logs.tournaments import Tournaments, fingerprint
 from referee.service.rpc import live_round, paging
 from referee.service.rpc.bundles import bundle
@@ -36,28 +36,28 @@ class TournamentService(TournamentServiceServicer):
         self._matches = matches
         self._access = access
         self._feeds = feeds
-        self._tournaments = access.tournaments = Tournaments(matches.ledgers, access.tokens, matches.clock)
-        # Whoever serves this runs `steward.run()` beside it.
-        self.steward = Steward(self._tournaments, matches)
-        self._changes = Changes(self._tournaments, self.steward)
+        self._tournaments = access.tournaments = Tournaments(matches.cache, access.tokens, matches.clock)
+        # Whoever serves this runs `reconciler.run()` beside it.
+        self.reconciler = Reconciler(self._tournaments, matches)
+        self._changes = Changes(self._tournaments, self.reconciler)
 
     async def CreateTournament(
         self, request: pb.CreateTournamentRequest, context: Context
     ) -> pb.CreateTournamentResponse:
         sender = _sender(await self._organiser(context), request, request.request_id)
-        book = await self._tournaments.create(sender, request.settings)
-        return pb.CreateTournamentResponse(tournament=book.page.summary)
+        log = await self._tournaments.create(sender, request.settings)
+        return pb.CreateTournamentResponse(tournament=log.snapshot.summary)
 
     async def ListTournaments(
         self, request: pb.ListTournamentsRequest, context: Context
     ) -> pb.ListTournamentsResponse:
         (await self._access.caller(context)).as_official()
-        store = self._matches.ledgers.store
+        store = self._matches.cache.store
         logs, token = await paging.newest_first(store, TOURNAMENTS, request.page_size, request.page_token)
         response = pb.ListTournamentsResponse(next_page_token=token)
         for tournament_id in map(tournament_id_of, logs):
             try:
-                response.tournaments.append((await self._tournaments.find(tournament_id)).page.summary)
+                response.tournaments.append((await self._tournaments.find(tournament_id)).snapshot.summary)
             except (DamagedLog, NotFound) as error:
                 response.tournaments.add(tournament_id=tournament_id, damage=str(error))
         return response
@@ -66,23 +66,23 @@ class TournamentService(TournamentServiceServicer):
         self, request: pb.GetTournamentRequest, context: Context
     ) -> pb.GetTournamentResponse:
         caller = await self._access.caller(context)
-        page = (await self.steward.current(_named(request.tournament_id, caller))).page
-        return pb.GetTournamentResponse(tournament=page.summary, place=_place(caller, page))
+        snapshot = (await self.reconciler.current(_named(request.tournament_id, caller))).snapshot
+        return pb.GetTournamentResponse(tournament=snapshot.summary, place=_place(caller, snapshot))
 
     async def WatchTournament(
         self, request: pb.WatchTournamentRequest, context: Context
     ) -> AsyncIterator[pb.WatchTournamentResponse]:
         caller = await self._access.caller(context)
-        book = await self.steward.current(_named(request.tournament_id, caller))
+        log = await self.reconciler.current(_named(request.tournament_id, caller))
         sent = None
-        with self._feeds.admit(book.name, caller), book.followed() as changed:
-            self._matches.ledgers.refresh_soon(book)
+        with self._feeds.admit(log.name, caller), log.followed() as changed:
+            self._matches.cache.refresh_soon(log)
             while sent is None or not sent.state.over:
                 changed.clear()
                 self._feeds.check_open()
-                if book.state is not sent:
+                if log.state is not sent:
                     await self._access.confirm(caller)
-                    sent = await self.steward.settle(book)
+                    sent = await self.reconciler.settle(log)
                     yield pb.WatchTournamentResponse(tournament=sent.summary, place=_place(caller, sent))
                     await asyncio.sleep(0 if sent.state.over else _BETWEEN_UPDATES_SECONDS)
                 else:
@@ -102,7 +102,7 @@ class TournamentService(TournamentServiceServicer):
         caller = await self._access.caller(context)
         if request.with_tokens:
             caller.as_organiser()
-        state = (await self.steward.current(request.tournament_id)).page.state
+        state = (await self.reconciler.current(request.tournament_id)).snapshot.state
         if request.with_decks and not (state.over or caller.is_official):
             raise Forbidden("Deck lists are secret until the tournament is over.")
         response = pb.ListPlayersResponse()
@@ -121,64 +121,66 @@ class TournamentService(TournamentServiceServicer):
         is_entrant = bool(caller.tournament_id) and caller.tournament_id == tournament_id
         if not is_entrant:
             caller.as_official()
-        book = await self.steward.current(tournament_id)
+        log = await self.reconciler.current(tournament_id)
         if is_entrant:
-            named = view.directory(book.page.state).find(request.player or caller.player_id)
+            named = view.directory(log.snapshot.state).find(request.player or caller.player_id)
             if named.id != caller.player_id or request.status != DROPPED:
                 raise Forbidden("A player may only drop themselves.")
             sender.set_status.player_id = caller.player_id
-        return await self._changes.set_status(book, sender, request)
+        return await self._changes.set_status(log, sender, request)
 
     async def ReplacePlayerToken(
         self, request: pb.ReplacePlayerTokenRequest, context: Context
     ) -> pb.ReplacePlayerTokenResponse:
         sender = _sender(await self._organiser(context), request, request.request_id)
-        book = await self._tournaments.find(request.tournament_id)
-        return await self._changes.replace_token(book, sender, request)
+        log = await self._tournaments.find(request.tournament_id)
+        return await self._changes.replace_token(log, sender, request)
 
     async def PreviewRound(
         self, request: pb.PreviewRoundRequest, context: Context
     ) -> pb.PreviewRoundResponse:
         await self._organiser(context)
-        return await self._changes.preview(await self.steward.current(request.tournament_id), request)
+        return await self._changes.preview(await self.reconciler.current(request.tournament_id), request)
 
     async def StartRound(self, request: pb.StartRoundRequest, context: Context) -> pb.StartRoundResponse:
         sender = _sender(await self._organiser(context), request, request.request_id)
         return await self._changes.start_round(
-            await self.steward.current(request.tournament_id), sender, request
+            await self.reconciler.current(request.tournament_id), sender, request
         )
 
     async def GetRound(self, request: pb.GetRoundRequest, context: Context) -> pb.GetRoundResponse:
-        page = await self._public(request.tournament_id, context)
-        return pb.GetRoundResponse(round=await live_round.live(self._matches, page.round(request.round)))
+        snapshot = await self._public(request.tournament_id, context)
+        return pb.GetRoundResponse(round=await live_round.live(self._matches, snapshot.round(request.round)))
 
     async def EnterResults(
         self, request: pb.EnterResultsRequest, context: Context
     ) -> pb.EnterResultsResponse:
         caller = await self._access.caller(context)
         caller.as_official()
-        book = await self.steward.current(request.tournament_id)
-        return await self._changes.enter_results(book, _sender(caller, request, request.request_id), request)
+        log = await self.reconciler.current(request.tournament_id)
+        return await self._changes.enter_results(log, _sender(caller, request, request.request_id), request)
 
     async def GetStandings(
         self, request: pb.GetStandingsRequest, context: Context
     ) -> pb.GetStandingsResponse:
-        page = await self._public(request.tournament_id, context)
+        snapshot = await self._public(request.tournament_id, context)
         if not request.explain:
-            return pb.GetStandingsResponse(standings=page.standings)
-        player = view.directory(page.state).find(request.explain)
-        lines = await asyncio.to_thread(ranking.explained, page.state, player.id)
+            return pb.GetStandingsResponse(standings=snapshot.standings)
+        player = view.directory(snapshot.state).find(request.explain)
+        lines = await asyncio.to_thread(ranking.explained, snapshot.state, player.id)
         return pb.GetStandingsResponse(standings=lines)
 
     async def FinishTournament(
         self, request: pb.FinishTournamentRequest, context: Context
     ) -> pb.FinishTournamentResponse:
         sender = _sender(await self._organiser(context), request, request.request_id)
-        return await self._changes.finish(await self.steward.current(request.tournament_id), sender, request)
+        return await self._changes.finish(
+            await self.reconciler.current(request.tournament_id), sender, request
+        )
 
     async def ExportSheet(self, request: pb.ExportSheetRequest, context: Context) -> pb.ExportSheetResponse:
-        page = await self._public(request.tournament_id, context)
-        return pb.ExportSheetResponse(csv=_sheet(page, request))
+        snapshot = await self._public(request.tournament_id, context)
+        return pb.ExportSheetResponse(csv=_sheet(snapshot, request))
 
     async def ExportTournament(
         self, request: pb.ExportTournamentRequest, context: Context
@@ -186,11 +188,11 @@ class TournamentService(TournamentServiceServicer):
         caller = await self._access.caller(context)
         if not caller.tournament_id or caller.tournament_id != request.tournament_id:
             caller.as_official()
-        book = await self.steward.current(request.tournament_id)
-        if not (caller.is_official or book.page.state.over):
+        log = await self.reconciler.current(request.tournament_id)
+        if not (caller.is_official or log.snapshot.state.over):
             raise Forbidden("The bundle holds the deck lists, so players get it once the tournament is over.")
-        with self._feeds.admit(book.name, caller):
-            async for chunk in bundle(self._matches, caller, book):
+        with self._feeds.admit(log.name, caller):
+            async for chunk in bundle(self._matches, caller, log):
                 yield pb.ExportTournamentResponse(chunk=chunk)
 
     async def _organiser(self, context: Context) -> Caller:
@@ -198,9 +200,9 @@ class TournamentService(TournamentServiceServicer):
         caller.as_organiser()
         return caller
 
-    async def _public(self, tournament_id: str, context: Context) -> Page:
+    async def _public(self, tournament_id: str, context: Context) -> Snapshot:
         await self._access.caller(context)
-        return (await self.steward.current(tournament_id)).page
+        return (await self.reconciler.current(tournament_id)).snapshot
 
 
 def _sender(caller: Caller, request: Message, request_id: str) -> TournamentCommand:
@@ -215,19 +217,23 @@ def _named(tournament_id: str, caller: Caller) -> str:
     return tournament_id or caller.tournament_id
 
 
-def _place(caller: Caller, page: Page) -> pb.Place | None:
-    return page.place(caller.player_id) if caller.tournament_id == page.state.setup.tournament_id else None
+def _place(caller: Caller, snapshot: Snapshot) -> pb.Place | None:
+    return (
+        snapshot.place(caller.player_id)
+        if caller.tournament_id == snapshot.state.setup.tournament_id
+        else None
+    )
 
 
-def _sheet(page: Page, request: pb.ExportSheetRequest) -> bytes:
+def _sheet(snapshot: Snapshot, request: pb.ExportSheetRequest) -> bytes:
     match request.kind:
         case pb.SHEET_KIND_STANDINGS:
-            return sheets.of_standings(page.standings)
+            return sheets.of_standings(snapshot.standings)
         case pb.SHEET_KIND_PAIRINGS:
-            return sheets.by_table([page.round(request.round)])
+            return sheets.by_table([snapshot.round(request.round)])
         case pb.SHEET_KIND_PAIRINGS_BY_NAME:
-            return sheets.by_name(page.round(request.round))
+            return sheets.by_name(snapshot.round(request.round))
         case pb.SHEET_KIND_RESULTS:
-            swiss = range(1, min(page.state.swiss_rounds, len(page.state.rounds)) + 1)
-            return sheets.by_table(map(page.round, swiss), finished_only=True)
+            swiss = range(1, min(snapshot.state.swiss_rounds, len(snapshot.state.rounds)) + 1)
+            return sheets.by_table(map(snapshot.round, swiss), finished_only=True)
     raise BadInput("Say which kind of sheet: standings, pairings, pairings by name, or results.")

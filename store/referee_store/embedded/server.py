@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 from referee_store.errors import Unavailable
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _SETTINGS = {
     "port": "0",
@@ -89,11 +89,11 @@ class _Server:
         while True:
             await asyncio.sleep(0.2)
             if self._process is None or self._process.poll() is not None:
-                log.warning("The embedded Redis has stopped: starting it again")
+                logger.warning("The embedded Redis has stopped: starting it again")
                 try:
                     await self.start(files_lock)
                 except (Unavailable, OSError) as error:
-                    log.error("%s", error)
+                    logger.error("%s", error)
                     await asyncio.sleep(2)
 
     async def stop(self) -> None:

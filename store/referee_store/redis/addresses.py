@@ -24,7 +24,7 @@ _HOST = r"(?:[\w.-]+|\[[\w:.%]+\])(?::\d{1,5})?"
 _REST = re.compile(
     rf"(?:(?P<credentials>.*?)@)??(?P<hosts>{_HOST}(?:, ?{_HOST})*)(?P<path>/[^?@]*)?(?P<query>\?\w+=.*)?"
 )
-# Timeouts and retries are the lanes' business: a blind retry could hide an unknown outcome.
+# Timeouts and retries are the batching connection's business: a blind retry could hide an unknown outcome.
 _FIXED: dict[str, Any] = {
     "protocol": 2,
     "decode_responses": False,

@@ -38,7 +38,7 @@ class _Request(NamedTuple):
     shard: int | None
 
 
-class Lane:
+class BatchingConnection:
     def __init__(
         self, address: Address, node: str, origin: str, replicas: int, on_fault: Callable[[], None]
     ) -> None:

@@ -9,7 +9,7 @@ from redis.exceptions import RedisError
 
 from referee_store.keys import SHARDS, shard_key
 from referee_store.redis.addresses import Address, node_at
-from referee_store.redis.discovery import Informants, ask, info_fields
+from referee_store.redis.discovery import Discovery, ask, info_fields
 
 SLOTS = [key_slot(shard_key(shard, "").encode()) for shard in range(SHARDS)]
 _NODES_ASKED = 6
@@ -28,20 +28,20 @@ class Cluster:
     def __init__(self, address: Address) -> None:
         self.address = address
         self.name = address.name
-        self._informants = Informants(address.options)
+        self._discovery = Discovery(address.options)
         self._members: list[str] = []
 
     async def locate(self) -> list[str]:
         """The URL's nodes are only a way in: any member will do once they have gone."""
         known = sorted({*self.address.nodes, *self._members})
-        maps = await self._informants.answers(random.sample(known, min(len(known), _NODES_ASKED)), _map_of)
+        maps = await self._discovery.answers(random.sample(known, min(len(known), _NODES_ASKED)), _map_of)
         # Among equals the quickest stands; if it is wrong, a redirection brings us back here.
         best = max(maps, key=lambda one: (one.is_up, one.epoch))
         self._members = best.members
         return best.primaries
 
     async def close(self) -> None:
-        await self._informants.close()
+        await self._discovery.close()
 
 
 async def _map_of(connection: AbstractConnection, asked: str) -> _Map:

@@ -16,7 +16,7 @@ _PATIENCE_SECONDS = 4
 _GRACE_SECONDS = 0.3
 
 
-class Informants:
+class Discovery:
     def __init__(self, options: dict[str, Any]) -> None:
         self._options = options
         self._connections: dict[str, AbstractConnection] = {}

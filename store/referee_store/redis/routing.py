@@ -8,7 +8,7 @@ from typing import Any
 from redis.exceptions import RedisError
 
 from referee_store.errors import NotRun, Unavailable
-from referee_store.redis.batching import TIMEOUT_SECONDS, Command, Lane
+from referee_store.redis.batching import TIMEOUT_SECONDS, BatchingConnection, Command
 from referee_store.redis.topology import Topology
 
 _RESEND_PAUSES = (0, 0.02, 0.1, 0.2, 0.4, 0.8)
@@ -22,7 +22,7 @@ class Router:
         self.replicas = replicas
         # Lets a process tell its own announcements from others'.
         self.origin = secrets.token_hex(8)
-        self._lanes: dict[str, Lane] = {}
+        self._connections: dict[str, BatchingConnection] = {}
         self._nodes: list[str] = []
         self._first_look = asyncio.Lock()
         self._in_doubt = asyncio.Event()
@@ -34,7 +34,7 @@ class Router:
         while True:
             nodes = self._nodes or await self.nodes()
             try:
-                return await self.lane(nodes[shard]).send(command, changed_log, shard)
+                return await self.connection(nodes[shard]).send(command, changed_log, shard)
             except NotRun:
                 if resends == len(_RESEND_PAUSES):
                     raise
@@ -56,17 +56,21 @@ class Router:
             why = str(error) or f"no answer in {TIMEOUT_SECONDS} s"
             raise Unavailable(f"Redis at {self.topology.name} can't be reached: {why}") from None
 
-    def lane(self, node: str) -> Lane:
-        if node not in self._lanes:
+    def connection(self, node: str) -> BatchingConnection:
+        if node not in self._connections:
             address = self.topology.address
-            self._lanes[node] = Lane(address, node, self.origin, self.replicas, self._in_doubt.set)
-        return self._lanes[node]
+            self._connections[node] = BatchingConnection(
+                address, node, self.origin, self.replicas, self._in_doubt.set
+            )
+        return self._connections[node]
 
     async def close(self) -> None:
         if self._follower is not None:
             self._follower.cancel()
             await asyncio.wait([self._follower])
-        await asyncio.gather(self.topology.close(), *(lane.close() for lane in self._lanes.values()))
+        await asyncio.gather(
+            self.topology.close(), *(connection.close() for connection in self._connections.values())
+        )
 
     async def _follow_failovers(self) -> None:
         """Looks without a fault too: a primary that has been cut off and replaced goes on answering.
@@ -80,6 +84,6 @@ class Router:
             self._in_doubt.clear()
             with suppress(RedisError, OSError):
                 self._nodes = await self.topology.locate()
-            for node in self._lanes.keys() - self._nodes:
-                await self._lanes[node].rest()
+            for node in self._connections.keys() - self._nodes:
+                await self._connections[node].rest()
             await asyncio.sleep(_QUICKEST_LOOK_SECONDS)

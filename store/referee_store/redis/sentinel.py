@@ -5,14 +5,14 @@ from redis.exceptions import AuthenticationError, RedisError
 
 from referee_store.keys import SHARDS
 from referee_store.redis.addresses import Address, node_at
-from referee_store.redis.discovery import Informants, as_fields, ask
+from referee_store.redis.discovery import Discovery, as_fields, ask
 
 
 class Sentinel:
     def __init__(self, address: Address) -> None:
         self.address = address
         self.name = address.name
-        self._sentinels = Informants(address.sentinel_options)
+        self._sentinels = Discovery(address.sentinel_options)
 
     async def locate(self) -> list[str]:
         """A Sentinel that missed a failover still names the old primary, so the latest epoch wins."""

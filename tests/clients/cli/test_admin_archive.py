@@ -7,7 +7,7 @@ from referee.log.envelope import lines_of
 from referee.service.auth.keys import load_keys, load_or_make_keys
 from referee.service.logs.match_log import UNREPORTED
 from referee.v1.dispute_pb2 import RULING_KIND_NOTE, Ruling
-from referee_admin.archive import Archivist, unarchive
+from referee_admin.archive import Archiver, unarchive
 from referee_cli.output import terminal
 from referee_replay.verify.audit import evidence_files
 from referee_replay.verify.bundle import verify_bundle
@@ -31,7 +31,7 @@ async def host(tmp_path):
 
 
 def archive(host, older_than=0, forget_after=0):
-    return Archivist(host.store, load_keys(host.folder), host.shelves, older_than, forget_after).run()
+    return Archiver(host.store, load_keys(host.folder), host.shelves, older_than, forget_after).run()
 
 
 async def test_a_match_goes_out_and_comes_back_under_a_running_referee(host, caplog):
@@ -79,18 +79,18 @@ async def test_a_tournaments_matches_stay_until_it_is_over_and_its_bundle_needs_
     cup = await Cup.of(host, 4)
     await cup.concede(*await cup.start())
     assert (await archive(host)).counts["tournament_not_over"] == 2
-    await cup.desk.finish(cup.id, early=True)
-    points, bundle = await cup.points(), await cup.desk.export(cup.id)
+    await cup.tournaments.finish(cup.id, early=True)
+    points, bundle = await cup.points(), await cup.tournaments.export(cup.id)
 
     assert (await archive(host)).counts["archived"] == 2
     assert await cup.points() == points
-    assert len((await cup.desk.round(cup.id)).pairings) == 2
-    assert f"tournament-{cup.id}" in (await failure_of(cup.desk.export(cup.id)))[1]
+    assert len((await cup.tournaments.round(cup.id)).pairings) == 2
+    assert f"tournament-{cup.id}" in (await failure_of(cup.tournaments.export(cup.id)))[1]
 
     await unarchive(
         host.store, load_keys(host.folder), evidence_files([host.shelves / f"tournament-{cup.id}"])
     )
-    assert await cup.desk.export(cup.id) == bundle
+    assert await cup.tournaments.export(cup.id) == bundle
     assert verify_bundle(lines_of(bundle), Trust()).fault is None
 
 

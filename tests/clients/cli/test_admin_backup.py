@@ -13,7 +13,7 @@ from referee.service.auth.keys import load_keys, load_or_make_keys
 from referee.service.hosting.server import serving
 from referee.v1.match_pb2 import TimeControl
 from referee_admin import backup_file
-from referee_admin.archive import Archivist
+from referee_admin.archive import Archiver
 from referee_admin.backup import back_up, restore
 from referee_cli.hosting import open_store
 from referee_client import Referee
@@ -39,7 +39,7 @@ async def host(tmp_path):
 
 async def test_a_restored_referee_goes_on_where_the_backup_left_off(host, tmp_path):
     archived, _ = await finished_match(host)
-    await Archivist(host.store, load_keys(host.folder), tmp_path / "archive", 0, 30).run()
+    await Archiver(host.store, load_keys(host.folder), tmp_path / "archive", 0, 30).run()
     over, _ = await finished_match(host)
     live = await host.match(time_control=TimeControl(move_seconds=3600))
     await live.play("a: hit 6")
@@ -71,10 +71,10 @@ async def test_a_restored_referee_goes_on_where_the_backup_left_off(host, tmp_pa
         name = f"match:{archived.id}"
         assert await maintenance.marker_of(again.store, name) == await maintenance.marker_of(host.store, name)
 
-        desk = again.organiser.tournaments
-        assert {line.player_id: line.points for line in await desk.standings(cup.id)} == points
+        tournaments = again.organiser.tournaments
+        assert {line.player_id: line.points for line in await tournaments.standings(cup.id)} == points
         await again.client(cup.players[playing.id_b].token).act(playing.match_id, "concede")
-        assert sorted(line.points for line in await desk.standings(cup.id)) == [0, 0, 3, 3]
+        assert sorted(line.points for line in await tournaments.standings(cup.id)) == [0, 0, 3, 3]
 
 
 async def test_a_backup_amid_play_holds_all_that_was_acknowledged_before_it(host, tmp_path):

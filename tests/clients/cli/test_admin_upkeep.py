@@ -5,7 +5,7 @@ import pytest
 from chaos.fleets import Layout, running_fleet
 from referee.service.auth.keys import load_keys, rotate_signing_key
 from referee.v1.match_pb2 import TimeControl
-from referee_admin.archive import Archivist, unarchive
+from referee_admin.archive import Archiver, unarchive
 from referee_admin.backup import back_up, restore
 from referee_admin.indexes import rebuild_indexes
 from referee_replay.verify.audit import evidence_files
@@ -115,7 +115,7 @@ async def test_every_command_works_beyond_one_redis(layout, redis_program, tmp_p
         assert not (await restore(tmp_path / "new", fleet.url, file)).problems
         async with hosted(tmp_path / "new", fleet.url) as new:
             keys = load_keys(new.folder)
-            assert (await Archivist(new.store, keys, shelves, 0, 0).run()).counts["archived"] == 12
+            assert (await Archiver(new.store, keys, shelves, 0, 0).run()).counts["archived"] == 12
             assert (await back_up(new.folder, fleet.url, file)).counts["archived_matches"] == 12
             assert "archived" in (await failure_of(new.organiser.view(matches[0].id)))[1]
             assert not (await unarchive(new.store, keys, evidence_files([shelves]))).problems

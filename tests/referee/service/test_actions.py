@@ -197,9 +197,9 @@ async def test_a_match_is_drawn_at_its_longest(service, monkeypatch):
 
 
 async def test_a_match_that_left_the_cache_is_read_again(service, monkeypatch):
-    ledgers = service.running.matches.ledgers
-    monkeypatch.setattr(ledgers, "_cache_bytes", 20_000)
+    cache = service.running.matches.cache
+    monkeypatch.setattr(cache, "_cache_bytes", 20_000)
     matches = [await service.match() for _ in range(6)]
-    assert len(ledgers) <= 3
+    assert len(cache) <= 3
     for match in matches:
         assert (await match.play("b: concede"))[0].view.result.winner != SEAT_B

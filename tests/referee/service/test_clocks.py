@@ -84,7 +84,7 @@ async def test_a_deadline_fires_once_among_many_processes_that_never_saw_the_mat
     others = [await service.twin() for _ in range(3)]
     match = await timed(service, move=1)
     service.clock.now += 1000
-    await asyncio.gather(*(other.running.timekeeper.tick() for other in others))
+    await asyncio.gather(*(other.running.deadlines.tick() for other in others))
     assert kinds_of(await stored(service, match)) == ["begin", "check_clocks"]
     assert await service.store.listed("deadlines", 10) == []
 

@@ -32,7 +32,7 @@ async def test_one_token_finds_and_plays_each_match_of_the_event(service):
         assert await status_of(player.act(elsewhere.match_id, "concede")) == "PERMISSION_DENIED"
         seen.append(place.pairing.match_id)
         await cup.concede(*pairings)
-    finished = await cup.desk.finish(cup.id)
+    finished = await cup.tournaments.finish(cup.id)
     assert [update async for update in updates] == []
     assert len(set(seen)) == 2
     standings = await service.client().tournaments.standings(cup.id)
@@ -46,11 +46,11 @@ async def test_a_replaced_token_is_cut_off_in_every_process(service):
     old = (await service.twin()).client(cup.players["1"].token)
     async with await old.sit(pairing.match_id) as seat:
         assert (await seat.act("hit 6")).accepted
-        new = service.client((await cup.desk.replace_token(cup.id, "p1")).token)
+        new = service.client((await cup.tournaments.replace_token(cup.id, "p1")).token)
         assert await status_of(seat.act("concede")) == "UNAUTHENTICATED"
     assert "replaced" in (await failure_of(old.tournaments.get()))[1]
     assert (await new.act(pairing.match_id, "concede")).HasField("accepted")
-    assert (await cup.desk.players(cup.id, with_tokens=True))[0].token == new.token
+    assert (await cup.tournaments.players(cup.id, with_tokens=True))[0].token == new.token
 
 
 async def test_every_command_counts_once_whichever_process_gets_its_retry(service):
@@ -62,30 +62,35 @@ async def test_every_command_counts_once_whichever_process_gets_its_retry(servic
         return first
 
     settings = TournamentSettings(name="Cup", game="bash-and-smash", swiss_rounds=1)
-    event = (await twice(lambda desk: desk.create(settings, request_id="1"))).tournament_id
+    event = (await twice(lambda tournaments: tournaments.create(settings, request_id="1"))).tournament_id
     cup = Cup(
         service, event, (await twice(lambda d: d.register(event, b"name\nA\nB", request_id="2"))).players
     )
-    await twice(lambda desk: desk.replace_token(event, "A", request_id="3"))
-    assert len((await twice(lambda desk: desk.start_round(event, request_id="4"))).round.pairings) == 1
-    await twice(lambda desk: desk.set_status(event, "B", DROPPED, request_id="5"))
+    await twice(lambda tournaments: tournaments.replace_token(event, "A", request_id="3"))
+    assert (
+        len((await twice(lambda tournaments: tournaments.start_round(event, request_id="4"))).round.pairings)
+        == 1
+    )
+    await twice(lambda tournaments: tournaments.set_status(event, "B", DROPPED, request_id="5"))
     assert await cup.records() == 5
     first = await cup.enter(1, 2, 0, request_id="6")
     await cup.enter(1, 0, 2, request_id="7")
     assert await cup.enter(1, 2, 0, request_id="6") == first
-    assert (await cup.desk.round(event)).pairings[0].result.score.wins_b == 2
+    assert (await cup.tournaments.round(event)).pairings[0].result.score.wins_b == 2
     assert await status_of(cup.enter(1, 2, 1, request_id="6")) == "ALREADY_EXISTS"
-    assert await status_of(cup.desk.finish(event, request_id="6")) == "ALREADY_EXISTS"
-    assert (await twice(lambda desk: desk.finish(event, request_id="8"))).tournament.stage == pb.STAGE_OVER
-    assert [one.tournament_id for one in (await cup.desk.page()).tournaments] == [event]
+    assert await status_of(cup.tournaments.finish(event, request_id="6")) == "ALREADY_EXISTS"
+    assert (
+        await twice(lambda tournaments: tournaments.finish(event, request_id="8"))
+    ).tournament.stage == pb.STAGE_OVER
+    assert [one.tournament_id for one in (await cup.tournaments.page()).tournaments] == [event]
 
 
 async def test_a_round_starts_as_previewed_or_not_at_all(service):
     cup = await Cup.of(service, 4)
-    one, two = (await cup.desk.preview_round(cup.id)).round.pairings
+    one, two = (await cup.tournaments.preview_round(cup.id)).round.pairings
     swaps = [Swap(player=one.player_b, other=two.player_b)]
-    preview = await cup.desk.preview_round(cup.id, swaps=swaps)
-    assert (await cup.desk.start_round(cup.id, preview_id=preview.preview_id)).refused.rule == "T-2"
+    preview = await cup.tournaments.preview_round(cup.id, swaps=swaps)
+    assert (await cup.tournaments.start_round(cup.id, preview_id=preview.preview_id)).refused.rule == "T-2"
     assert await cup.records() == 2
     started = await cup.start(swaps=swaps, preview_id=preview.preview_id)
     assert [(p.id_a, p.id_b) for p in started] == [(one.id_a, two.id_b), (two.id_a, one.id_b)]
@@ -93,13 +98,15 @@ async def test_a_round_starts_as_previewed_or_not_at_all(service):
 
 async def test_a_dry_run_and_a_bad_roster_change_nothing(service):
     cup = await Cup.of(service, 0)
-    tried = await cup.desk.register(cup.id, "氏名\n唯\n唯\n".encode("cp932"), dry_run=True)
+    tried = await cup.tournaments.register(cup.id, "氏名\n唯\n唯\n".encode("cp932"), dry_run=True)
     assert [(player.player, player.token) for player in tried.players] == [("唯 (1)", ""), ("唯 (2)", "")]
     assert [note.line for note in tried.notes] == [3]
-    bad = await cup.desk.register(cup.id, b"name,id\nAoi,1\nBen,1\n")
+    bad = await cup.tournaments.register(cup.id, b"name,id\nAoi,1\nBen,1\n")
     assert ([problem.line for problem in bad.problems], list(bad.players)) == ([3], [])
-    assert "no header" in (await cup.desk.register(cup.id, b"Aoi\nBen")).problems[0].message
-    assert await status_of(cup.desk.register(cup.id, b"name\n" + b"x\n" * 2049)) == "RESOURCE_EXHAUSTED"
+    assert "no header" in (await cup.tournaments.register(cup.id, b"Aoi\nBen")).problems[0].message
+    assert (
+        await status_of(cup.tournaments.register(cup.id, b"name\n" + b"x\n" * 2049)) == "RESOURCE_EXHAUSTED"
+    )
     assert await cup.records() == 1
 
 
@@ -126,7 +133,7 @@ async def test_no_shows_time_out(service):
     one, _ = await cup.start()
     await cup.players[one.id_b].act(one.match_id, "hit 6")
     await service.pass_time(3)
-    results = [pairing.result for pairing in (await cup.desk.round(cup.id)).pairings]
+    results = [pairing.result for pairing in (await cup.tournaments.round(cup.id)).pairings]
     assert [(result.winner, result.double_loss) for result in results] == [(2, False), (0, True)]
 
 
@@ -145,14 +152,14 @@ async def test_a_judges_correction_of_an_earlier_round_reaches_the_standings_as_
 async def test_a_result_by_hand_or_a_disqualification_ends_the_match_that_is_on(service):
     cup = await Cup.of(service, 4)
     one, two = await cup.start()
-    desk = (await service.judge()).tournaments
+    tournaments = (await service.judge()).tournaments
     await cup.enter(1, 1, 2)
-    await desk.set_status(cup.id, two.player_a, DISQUALIFIED, reason="marked cards")
+    await tournaments.set_status(cup.id, two.player_a, DISQUALIFIED, reason="marked cards")
     results = [(await service.client().view(pairing.match_id)).result for pairing in (one, two)]
     assert [(result.winner, result.disqualified) for result in results] == [(2, 0), (2, 1)]
-    shown = (await desk.round(cup.id)).pairings
+    shown = (await tournaments.round(cup.id)).pairings
     assert [(pairing.result.score.wins_a, pairing.by_hand) for pairing in shown] == [(1, True), (0, False)]
-    assert (await desk.standings(cup.id))[-1].player_id == two.id_a
+    assert (await tournaments.standings(cup.id))[-1].player_id == two.id_a
 
 
 async def test_a_drawn_match_of_the_cut_is_followed_by_another(service):
@@ -164,18 +171,19 @@ async def test_a_drawn_match_of_the_cut_is_followed_by_another(service):
     second = (await cup.players["1"].tournaments.get()).place.pairing
     assert (list(second.earlier_match_ids), second.HasField("result")) == ([first.match_id], False)
     await cup.concede(second)
-    assert (await cup.desk.finish(cup.id)).tournament.winner == second.player_a
+    assert (await cup.tournaments.finish(cup.id)).tournament.winner == second.player_a
 
 
 async def test_a_player_may_drop_themselves_and_nothing_more(service):
     cup, other = await Cup.of(service, 3), await Cup.of(service, 2)
-    desk = cup.players["1"].tournaments
-    assert await status_of(desk.set_status(cup.id, "P2", DROPPED)) == "PERMISSION_DENIED"
-    assert await status_of(desk.set_status(other.id, "P1", DROPPED)) == "PERMISSION_DENIED"
-    assert not (await desk.get(other.id)).HasField("place")
-    assert (await desk.set_status("", "", DROPPED)).player.status == DROPPED
+    tournaments = cup.players["1"].tournaments
+    assert await status_of(tournaments.set_status(cup.id, "P2", DROPPED)) == "PERMISSION_DENIED"
+    assert await status_of(tournaments.set_status(other.id, "P1", DROPPED)) == "PERMISSION_DENIED"
+    assert not (await tournaments.get(other.id)).HasField("place")
+    assert (await tournaments.set_status("", "", DROPPED)).player.status == DROPPED
     assert (
-        await status_of(desk.set_status("", "", tournament_pb2.PLAYER_STATUS_ACTIVE)) == "PERMISSION_DENIED"
+        await status_of(tournaments.set_status("", "", tournament_pb2.PLAYER_STATUS_ACTIVE))
+        == "PERMISSION_DENIED"
     )
     assert [{pairing.id_a, pairing.id_b} for pairing in await cup.start()] == [{"2", "3"}]
 
@@ -195,13 +203,13 @@ async def test_decks_and_evidence_are_secret_until_the_event_is_over(service):
 
     assert [await status_of(call) for call in secrets()] == ["PERMISSION_DENIED"] * 3
     assert {(one.deck, one.token) for one in await player.tournaments.players(cup.id)} == {("", "")}
-    await cup.desk.finish(cup.id)
+    await cup.tournaments.finish(cup.id)
     players, bundle, evidence = await asyncio.gather(*secrets())
     assert players[1].deck in await player.starter_decks("precious-memories")
     assert bundle.endswith(evidence)
     assert await status_of(player.tournaments.players(cup.id, with_tokens=True)) == "PERMISSION_DENIED"
     assert await status_of(service.client().tournaments.export(cup.id)) == "UNAUTHENTICATED"
-    assert (await cup.desk.register(cup.id, [Entrant(name="Late")])).refused.rule == "T-5"
+    assert (await cup.tournaments.register(cup.id, [Entrant(name="Late")])).refused.rule == "T-5"
 
 
 async def test_exporting_a_live_event_is_a_logged_look_at_each_live_match(service):
@@ -214,7 +222,14 @@ async def test_exporting_a_live_event_is_a_logged_look_at_each_live_match(servic
 
 async def test_what_does_not_exist_is_named(service):
     cup = await Cup.of(service, 2)
-    assert await status_of(cup.desk.get("0" * 24)) == await status_of(cup.desk.get("x:y")) == "NOT_FOUND"
-    assert await failure_of(cup.desk.round(cup.id, 3)) == ("INVALID_ARGUMENT", "Round 3 has not started.")
-    assert "no player 'Zed'" in (await failure_of(cup.desk.replace_token(cup.id, "Zed")))[1]
+    assert (
+        await status_of(cup.tournaments.get("0" * 24))
+        == await status_of(cup.tournaments.get("x:y"))
+        == "NOT_FOUND"
+    )
+    assert await failure_of(cup.tournaments.round(cup.id, 3)) == (
+        "INVALID_ARGUMENT",
+        "Round 3 has not started.",
+    )
+    assert "no player 'Zed'" in (await failure_of(cup.tournaments.replace_token(cup.id, "Zed")))[1]
     assert "no table 1" in (await cup.enter(1, 2, 0)).problems[0].message

@@ -34,7 +34,7 @@ def _headers() -> dict[str, str]:
     }
 
 
-class Gate:
+class Middleware:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
         self._headers = _headers()

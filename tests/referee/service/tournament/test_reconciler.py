@@ -1,6 +1,6 @@
 """What is left when a referee dies between two logs is finished by another, with nobody asking."""
 
-from referee.service.logs.cache import Ledgers
+from referee.service.logs.cache import LogCache
 from referee.service.logs.match_log import UNREPORTED
 from referee.service.logs.tournament_log import OWING
 from referee.service.logs.tournaments import Tournaments
@@ -30,10 +30,10 @@ async def reports(cup):
 async def test_a_round_whose_referee_died_halfway_gets_each_match_once(service):
     await service.twin()
     cup = await Cup.of(service, 8)
-    dying = Tournaments(Ledgers(service.store), None, service.clock)
-    book = await dying.find(cup.id)
-    await dying.submit(book, TournamentCommand(role=ROLE_ORGANISER, start_round={}), lambda *_: None)
-    state = book.page.state
+    dying = Tournaments(LogCache(service.store), None, service.clock)
+    log = await dying.find(cup.id)
+    await dying.submit(log, TournamentCommand(role=ROLE_ORGANISER, start_round={}), lambda *_: None)
+    state = log.snapshot.state
     table = state.rounds[0][1]
     await service.running.matches.create(
         settings.match_request(state, table), table.matches[0].match_id, settings.place_of(state, table)
@@ -68,7 +68,7 @@ async def test_a_damaged_match_holds_up_only_its_own_table(service):
     damaged, sound = await cup.start()
     await service.redis.xadd(keys.stream_keys(f"match:{damaged.match_id}")[0], {"no": "record"}, id="2-0")
     await cup.concede(sound)
-    shown = (await cup.desk.round(cup.id)).pairings
+    shown = (await cup.tournaments.round(cup.id)).pairings
     assert ("damaged" in shown[0].damage, shown[1].result.winner) == (True, 1)
     await cup.enter(1, 2, 0)
     assert len(await cup.start()) == 2
