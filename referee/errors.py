@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from referee.locales.wording import Phrase
 from referee.v1 import match_pb2
 
 
@@ -30,15 +31,26 @@ class TooLarge(BadInput):
 
 
 class Refusal(Exception):
-    """A rule's "no", in a player's words."""
+    """A rule's "no"."""
 
     def __init__(
-        self, rule: str, message: str, code: match_pb2.RefusalCode.ValueType = match_pb2.REFUSAL_CODE_ILLEGAL
+        self,
+        rule: str,
+        why: Phrase | str,
+        code: match_pb2.RefusalCode.ValueType = match_pb2.REFUSAL_CODE_ILLEGAL,
     ) -> None:
-        super().__init__(message)
         self.rule = rule
-        self.message = message
+        self.why = why
         self.code = code
 
+    def __str__(self) -> str:
+        return self.message
+
+    @property
+    def message(self) -> str:
+        """In a player's words."""
+        return str(self.why)
+
     def as_data(self) -> match_pb2.Refused:
-        return match_pb2.Refused(code=self.code, rule=self.rule, message=self.message)
+        coded = None if isinstance(self.why, str) else self.why.term
+        return match_pb2.Refused(code=self.code, rule=self.rule, message=self.message, message_code=coded)

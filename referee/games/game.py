@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 
 from referee.errors import BadInput
 from referee.games.seats import Seat, Viewer
+from referee.locales import catalogue
 from referee.v1.match_pb2 import Prompt, Setup
 from referee.v1.result_pb2 import Result, Score
 
@@ -52,9 +53,9 @@ class Game(ABC, Generic[State, Action, Event, View]):
 
     id: ClassVar[str]
     title: ClassVar[str]
-    # The name of this game's arm in Action, Event, View and Setup.
-    field: ClassVar[str]
-    # Raised whenever a correction changes what `decide` returns.
+    # The name of this game's arm in Action, Event and View. `referee.terms.Node` gives terms their types.
+    field: ClassVar[str] = "term"
+    # The latest. Every earlier one stays runnable: `start` is told a match's own, in Setup.
     rules_version: ClassVar[int]
     rules: ClassVar[Mapping[str, Rule]]
     options: ClassVar[Mapping[str, Option]]
@@ -62,6 +63,10 @@ class Game(ABC, Generic[State, Action, Event, View]):
     has_chance: ClassVar[bool] = False
     # A transcript may leave passes out: see `fill_in`.
     has_passes: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        catalogue.include(cls.__module__)
 
     def is_unfair(self, option: str, value: str) -> bool:
         """Whether an option, as it is set, makes this a match for tests or teaching."""

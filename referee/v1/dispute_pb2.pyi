@@ -8,6 +8,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from referee.v1 import result_pb2 as _result_pb2
 from referee.v1 import seat_pb2 as _seat_pb2
+from referee.v1 import term_pb2 as _term_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -122,6 +123,7 @@ class Ruling(_message.Message):
     TO_SEQ_FIELD_NUMBER: _builtins.int
     CALL_SEQ_FIELD_NUMBER: _builtins.int
     KEEP_CALL_OPEN_FIELD_NUMBER: _builtins.int
+    REASON_CODE_FIELD_NUMBER: _builtins.int
     kind: Global___RulingKind.ValueType
     reason: _builtins.str
     """Required. Both players and spectators read it."""
@@ -134,6 +136,10 @@ class Ruling(_message.Message):
     """Answer no call: more rulings follow."""
     @_builtins.property
     def result(self) -> _result_pb2.Result: ...
+    @_builtins.property
+    def reason_code(self) -> _term_pb2.Term:
+        """For a ruling that the referee makes in the organiser's name. A request can't set it."""
+
     def __init__(
         self,
         *,
@@ -145,10 +151,11 @@ class Ruling(_message.Message):
         to_seq: _builtins.int = ...,
         call_seq: _builtins.int = ...,
         keep_call_open: _builtins.bool = ...,
+        reason_code: _term_pb2.Term | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["reason_code", b"reason_code", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["call_seq", b"call_seq", "keep_call_open", b"keep_call_open", "kind", b"kind", "reason", b"reason", "result", b"result", "seat", b"seat", "seconds", b"seconds", "to_seq", b"to_seq"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call_seq", b"call_seq", "keep_call_open", b"keep_call_open", "kind", b"kind", "reason", b"reason", "reason_code", b"reason_code", "result", b"result", "seat", b"seat", "seconds", b"seconds", "to_seq", b"to_seq"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -11,6 +11,7 @@ from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from referee.v1 import dispute_pb2 as _dispute_pb2
 from referee.v1 import match_pb2 as _match_pb2
 from referee.v1 import seat_pb2 as _seat_pb2
+from referee.v1 import term_pb2 as _term_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -112,6 +113,7 @@ class Command(_message.Message):
     LOOK_FIELD_NUMBER: _builtins.int
     CHECK_CLOCKS_FIELD_NUMBER: _builtins.int
     OUTAGE_FIELD_NUMBER: _builtins.int
+    LOOK_CODE_FIELD_NUMBER: _builtins.int
     role: Global___Role.ValueType
     seat: _seat_pb2.Seat.ValueType
     judge: _builtins.str
@@ -132,6 +134,8 @@ class Command(_message.Message):
     def check_clocks(self) -> Global___Command.CheckClocks: ...
     @_builtins.property
     def outage(self) -> _match_pb2.Outage: ...
+    @_builtins.property
+    def look_code(self) -> _term_pb2.Term: ...
     def __init__(
         self,
         *,
@@ -147,10 +151,11 @@ class Command(_message.Message):
         look: _builtins.str = ...,
         check_clocks: Global___Command.CheckClocks | None = ...,
         outage: _match_pb2.Outage | None = ...,
+        look_code: _term_pb2.Term | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "begin", b"begin", "call", b"call", "check_clocks", b"check_clocks", "kind", b"kind", "look", b"look", "outage", b"outage", "ruling", b"ruling"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "begin", b"begin", "call", b"call", "check_clocks", b"check_clocks", "kind", b"kind", "look", b"look", "look_code", b"look_code", "outage", b"outage", "ruling", b"ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "begin", b"begin", "call", b"call", "check_clocks", b"check_clocks", "judge", b"judge", "kind", b"kind", "look", b"look", "outage", b"outage", "prompt_id", b"prompt_id", "request_id", b"request_id", "role", b"role", "ruling", b"ruling", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "begin", b"begin", "call", b"call", "check_clocks", b"check_clocks", "judge", b"judge", "kind", b"kind", "look", b"look", "look_code", b"look_code", "outage", b"outage", "prompt_id", b"prompt_id", "request_id", b"request_id", "role", b"role", "ruling", b"ruling", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["begin", "action", "call", "ruling", "look", "check_clocks", "outage"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

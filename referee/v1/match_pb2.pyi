@@ -13,6 +13,7 @@ from referee.v1 import dispute_pb2 as _dispute_pb2
 from referee.v1 import precious_memories_pb2 as _precious_memories_pb2
 from referee.v1 import result_pb2 as _result_pb2
 from referee.v1 import seat_pb2 as _seat_pb2
+from referee.v1 import term_pb2 as _term_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -76,7 +77,7 @@ Global___RefusalCode: _TypeAlias = RefusalCode  # noqa: Y015
 
 @_typing.final
 class Action(_message.Message):
-    """A game has one arm in each of Action, Event and View, and perhaps in Setup, all under the same name.
+    """A game uses one arm in each of Action, Event and View: `term`, unless it has one under its own name.
 
     Send `notation`, the typed form, or both if they agree. The referee fills in both.
     """
@@ -98,11 +99,14 @@ class Action(_message.Message):
 
     NOTATION_FIELD_NUMBER: _builtins.int
     CONCEDE_FIELD_NUMBER: _builtins.int
+    TERM_FIELD_NUMBER: _builtins.int
     BASH_AND_SMASH_FIELD_NUMBER: _builtins.int
     PRECIOUS_MEMORIES_FIELD_NUMBER: _builtins.int
     notation: _builtins.str
     @_builtins.property
     def concede(self) -> Global___Action.Concede: ...
+    @_builtins.property
+    def term(self) -> _term_pb2.Term: ...
     @_builtins.property
     def bash_and_smash(self) -> _bash_and_smash_pb2.BashAndSmashAction: ...
     @_builtins.property
@@ -112,14 +116,15 @@ class Action(_message.Message):
         *,
         notation: _builtins.str = ...,
         concede: Global___Action.Concede | None = ...,
+        term: _term_pb2.Term | None = ...,
         bash_and_smash: _bash_and_smash_pb2.BashAndSmashAction | None = ...,
         precious_memories: _precious_memories_pb2.PreciousMemoriesAction | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "concede", b"concede", "precious_memories", b"precious_memories", "typed", b"typed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "concede", b"concede", "precious_memories", b"precious_memories", "term", b"term", "typed", b"typed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "concede", b"concede", "notation", b"notation", "precious_memories", b"precious_memories", "typed", b"typed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "concede", b"concede", "notation", b"notation", "precious_memories", b"precious_memories", "term", b"term", "typed", b"typed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_typed: _TypeAlias = _typing.Literal["concede", "bash_and_smash", "precious_memories"]  # noqa: Y015
+    _WhichOneofReturnType_typed: _TypeAlias = _typing.Literal["concede", "term", "bash_and_smash", "precious_memories"]  # noqa: Y015
     _WhichOneofArgType_typed: _TypeAlias = _typing.Literal["typed", b"typed"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_typed) -> _WhichOneofReturnType_typed | None: ...
 
@@ -224,18 +229,39 @@ class Event(_message.Message):
 
         JUDGE_FIELD_NUMBER: _builtins.int
         WHAT_FIELD_NUMBER: _builtins.int
+        WHAT_CODE_FIELD_NUMBER: _builtins.int
         judge: _builtins.str
         """Empty for the organiser."""
         what: _builtins.str
+        @_builtins.property
+        def what_code(self) -> _term_pb2.Term: ...
         def __init__(
             self,
             *,
             judge: _builtins.str = ...,
             what: _builtins.str = ...,
+            what_code: _term_pb2.Term | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["what_code", b"what_code"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["judge", b"judge", "what", b"what", "what_code", b"what_code"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Versioned(_message.Message):
+        """Ends record 1 of every log after version 1, and is never shown. Release 1.0 doesn't check a log's version,
+        but it judges nothing after an event that it doesn't know.
+        """
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["judge", b"judge", "what", b"what"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -248,6 +274,8 @@ class Event(_message.Message):
     CALLED_FIELD_NUMBER: _builtins.int
     RULED_FIELD_NUMBER: _builtins.int
     LOOKED_FIELD_NUMBER: _builtins.int
+    VERSIONED_FIELD_NUMBER: _builtins.int
+    TERM_FIELD_NUMBER: _builtins.int
     BASH_AND_SMASH_FIELD_NUMBER: _builtins.int
     PRECIOUS_MEMORIES_FIELD_NUMBER: _builtins.int
     @_builtins.property
@@ -269,6 +297,10 @@ class Event(_message.Message):
     @_builtins.property
     def looked(self) -> Global___Event.Looked: ...
     @_builtins.property
+    def versioned(self) -> Global___Event.Versioned: ...
+    @_builtins.property
+    def term(self) -> _term_pb2.Term: ...
+    @_builtins.property
     def bash_and_smash(self) -> _bash_and_smash_pb2.BashAndSmashEvent: ...
     @_builtins.property
     def precious_memories(self) -> _precious_memories_pb2.PreciousMemoriesEvent: ...
@@ -284,14 +316,16 @@ class Event(_message.Message):
         called: _dispute_pb2.Call | None = ...,
         ruled: Global___Event.Ruled | None = ...,
         looked: Global___Event.Looked | None = ...,
+        versioned: Global___Event.Versioned | None = ...,
+        term: _term_pb2.Term | None = ...,
         bash_and_smash: _bash_and_smash_pb2.BashAndSmashEvent | None = ...,
         precious_memories: _precious_memories_pb2.PreciousMemoriesEvent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "began", b"began", "called", b"called", "conceded", b"conceded", "ended", b"ended", "kind", b"kind", "looked", b"looked", "match_time_up", b"match_time_up", "outage", b"outage", "precious_memories", b"precious_memories", "ruled", b"ruled", "timed_out", b"timed_out"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "began", b"began", "called", b"called", "conceded", b"conceded", "ended", b"ended", "kind", b"kind", "looked", b"looked", "match_time_up", b"match_time_up", "outage", b"outage", "precious_memories", b"precious_memories", "ruled", b"ruled", "term", b"term", "timed_out", b"timed_out", "versioned", b"versioned"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "began", b"began", "called", b"called", "conceded", b"conceded", "ended", b"ended", "kind", b"kind", "looked", b"looked", "match_time_up", b"match_time_up", "outage", b"outage", "precious_memories", b"precious_memories", "ruled", b"ruled", "timed_out", b"timed_out"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "began", b"began", "called", b"called", "conceded", b"conceded", "ended", b"ended", "kind", b"kind", "looked", b"looked", "match_time_up", b"match_time_up", "outage", b"outage", "precious_memories", b"precious_memories", "ruled", b"ruled", "term", b"term", "timed_out", b"timed_out", "versioned", b"versioned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["began", "ended", "conceded", "timed_out", "match_time_up", "outage", "called", "ruled", "looked", "bash_and_smash", "precious_memories"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["began", "ended", "conceded", "timed_out", "match_time_up", "outage", "called", "ruled", "looked", "versioned", "term", "bash_and_smash", "precious_memories"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -341,6 +375,7 @@ class View(_message.Message):
     FLAGS_FIELD_NUMBER: _builtins.int
     SEED_HASH_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    TERM_FIELD_NUMBER: _builtins.int
     BASH_AND_SMASH_FIELD_NUMBER: _builtins.int
     PRECIOUS_MEMORIES_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
@@ -381,6 +416,8 @@ class View(_message.Message):
         """One entry for each warning given."""
 
     @_builtins.property
+    def term(self) -> _term_pb2.Term: ...
+    @_builtins.property
     def bash_and_smash(self) -> _bash_and_smash_pb2.BashAndSmashView: ...
     @_builtins.property
     def precious_memories(self) -> _precious_memories_pb2.PreciousMemoriesView: ...
@@ -401,14 +438,15 @@ class View(_message.Message):
         flags: _abc.Iterable[_builtins.str] | None = ...,
         seed_hash: _builtins.str = ...,
         warnings: _abc.Iterable[_seat_pb2.Seat.ValueType] | None = ...,
+        term: _term_pb2.Term | None = ...,
         bash_and_smash: _bash_and_smash_pb2.BashAndSmashView | None = ...,
         precious_memories: _precious_memories_pb2.PreciousMemoriesView | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "clocks", b"clocks", "precious_memories", b"precious_memories", "prompt", b"prompt", "result", b"result", "state", b"state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "clocks", b"clocks", "precious_memories", b"precious_memories", "prompt", b"prompt", "result", b"result", "state", b"state", "term", b"term"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "clocks", b"clocks", "flags", b"flags", "game", b"game", "match_id", b"match_id", "names", b"names", "open_calls", b"open_calls", "precious_memories", b"precious_memories", "prompt", b"prompt", "result", b"result", "seed_hash", b"seed_hash", "seq", b"seq", "state", b"state", "status", b"status", "viewer", b"viewer", "waiting_for", b"waiting_for", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bash_and_smash", b"bash_and_smash", "clocks", b"clocks", "flags", b"flags", "game", b"game", "match_id", b"match_id", "names", b"names", "open_calls", b"open_calls", "precious_memories", b"precious_memories", "prompt", b"prompt", "result", b"result", "seed_hash", b"seed_hash", "seq", b"seq", "state", b"state", "status", b"status", "term", b"term", "viewer", b"viewer", "waiting_for", b"waiting_for", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_state: _TypeAlias = _typing.Literal["bash_and_smash", "precious_memories"]  # noqa: Y015
+    _WhichOneofReturnType_state: _TypeAlias = _typing.Literal["term", "bash_and_smash", "precious_memories"]  # noqa: Y015
     _WhichOneofArgType_state: _TypeAlias = _typing.Literal["state", b"state"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_state) -> _WhichOneofReturnType_state | None: ...
 
@@ -554,11 +592,14 @@ class Refused(_message.Message):
     RULE_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
     NUMBER_FIELD_NUMBER: _builtins.int
+    MESSAGE_CODE_FIELD_NUMBER: _builtins.int
     code: Global___RefusalCode.ValueType
     rule: _builtins.str
     message: _builtins.str
     number: _builtins.int
     """Counts this seat's logged refusals from 1. It is 0 for one that was not logged."""
+    @_builtins.property
+    def message_code(self) -> _term_pb2.Term: ...
     def __init__(
         self,
         *,
@@ -566,10 +607,11 @@ class Refused(_message.Message):
         rule: _builtins.str = ...,
         message: _builtins.str = ...,
         number: _builtins.int = ...,
+        message_code: _term_pb2.Term | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["message_code", b"message_code"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message", "number", b"number", "rule", b"rule"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message", "message_code", b"message_code", "number", b"number", "rule", b"rule"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -610,20 +652,29 @@ class Setup(_message.Message):
     TIME_CONTROL_FIELD_NUMBER: _builtins.int
     CLOSED_TO_SPECTATORS_FIELD_NUMBER: _builtins.int
     TOURNAMENT_FIELD_NUMBER: _builtins.int
+    REFEREE_VERSION_FIELD_NUMBER: _builtins.int
+    PINNED_FIELD_NUMBER: _builtins.int
     PRECIOUS_MEMORIES_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     game: _builtins.str
     rules_version: _builtins.int
+    """Of the game's rules."""
     seed: _builtins.bytes
     closed_to_spectators: _builtins.bool
+    referee_version: _builtins.int
+    """Of the referee's own rules, which hold in every game. 0 stands for 1."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
-    def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
+    def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """After version 1, a card that one of them names has its full id."""
+
     @_builtins.property
     def time_control(self) -> Global___TimeControl: ...
     @_builtins.property
     def tournament(self) -> Global___TournamentTable: ...
+    @_builtins.property
+    def pinned(self) -> Global___PinnedDecks: ...
     @_builtins.property
     def precious_memories(self) -> _precious_memories_pb2.PreciousMemoriesMaterials: ...
     def __init__(
@@ -638,17 +689,86 @@ class Setup(_message.Message):
         time_control: Global___TimeControl | None = ...,
         closed_to_spectators: _builtins.bool = ...,
         tournament: Global___TournamentTable | None = ...,
+        referee_version: _builtins.int = ...,
+        pinned: Global___PinnedDecks | None = ...,
         precious_memories: _precious_memories_pb2.PreciousMemoriesMaterials | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["materials", b"materials", "precious_memories", b"precious_memories", "time_control", b"time_control", "tournament", b"tournament"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["materials", b"materials", "pinned", b"pinned", "precious_memories", b"precious_memories", "time_control", b"time_control", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["closed_to_spectators", b"closed_to_spectators", "game", b"game", "match_id", b"match_id", "materials", b"materials", "names", b"names", "options", b"options", "precious_memories", b"precious_memories", "rules_version", b"rules_version", "seed", b"seed", "time_control", b"time_control", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["closed_to_spectators", b"closed_to_spectators", "game", b"game", "match_id", b"match_id", "materials", b"materials", "names", b"names", "options", b"options", "pinned", b"pinned", "precious_memories", b"precious_memories", "referee_version", b"referee_version", "rules_version", b"rules_version", "seed", b"seed", "time_control", b"time_control", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_materials: _TypeAlias = _typing.Literal["precious_memories"]  # noqa: Y015
+    _WhichOneofReturnType_materials: _TypeAlias = _typing.Literal["pinned", "precious_memories"]  # noqa: Y015
     _WhichOneofArgType_materials: _TypeAlias = _typing.Literal["materials", b"materials"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_materials) -> _WhichOneofReturnType_materials | None: ...
 
 Global___Setup: _TypeAlias = Setup  # noqa: Y015
+
+@_typing.final
+class PinnedDecks(_message.Message):
+    """Decks with all that was looked up for them, so that nothing outside a log can change them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Deck(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CARDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Full ids, in the order of the deck list."""
+
+        def __init__(
+            self,
+            *,
+            cards: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Card(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ID_FIELD_NUMBER: _builtins.int
+        DEFINITION_FIELD_NUMBER: _builtins.int
+        id: _builtins.str
+        definition: _builtins.bytes
+        """In the game's own form: for Precious Memories, a PreciousMemoriesDefinition."""
+        def __init__(
+            self,
+            *,
+            id: _builtins.str = ...,
+            definition: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["definition", b"definition", "id", b"id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    DECKS_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def decks(self) -> _containers.RepeatedCompositeFieldContainer[Global___PinnedDecks.Deck]: ...
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___PinnedDecks.Card]: ...
+    def __init__(
+        self,
+        *,
+        decks: _abc.Iterable[Global___PinnedDecks.Deck] | None = ...,
+        cards: _abc.Iterable[Global___PinnedDecks.Card] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "decks", b"decks"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PinnedDecks: _TypeAlias = PinnedDecks  # noqa: Y015
 
 @_typing.final
 class TournamentTable(_message.Message):

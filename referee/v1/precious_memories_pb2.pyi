@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from referee.v1 import result_pb2 as _result_pb2
 from referee.v1 import seat_pb2 as _seat_pb2
+from referee.v1 import term_pb2 as _term_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -82,6 +83,27 @@ class PreciousMemoriesDefinition(_message.Message):
     KIND_EVENT: PreciousMemoriesDefinition.Kind.ValueType  # 2
     KIND_SUPPORT: PreciousMemoriesDefinition.Kind.ValueType  # 3
 
+    @_typing.final
+    class Reading(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        WORD_FIELD_NUMBER: _builtins.int
+        ENGLISH_FIELD_NUMBER: _builtins.int
+        word: _builtins.str
+        """Without spaces, and in lower case."""
+        english: _builtins.str
+        def __init__(
+            self,
+            *,
+            word: _builtins.str = ...,
+            english: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["english", b"english", "word", b"word"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     READING_FIELD_NUMBER: _builtins.int
@@ -94,6 +116,8 @@ class PreciousMemoriesDefinition(_message.Message):
     TRAITS_FIELD_NUMBER: _builtins.int
     TRAIT_READINGS_FIELD_NUMBER: _builtins.int
     EFFECT_FIELD_NUMBER: _builtins.int
+    TREE_FIELD_NUMBER: _builtins.int
+    READINGS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
     reading: _builtins.str
@@ -106,13 +130,19 @@ class PreciousMemoriesDefinition(_message.Message):
     ap: _builtins.int
     dp: _builtins.int
     effect: _builtins.str
-    """In the effect language."""
+    """In the effect language. Beside `tree` it is only its author's spelling: the tree is what runs and is shown."""
     @_builtins.property
     def traits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def trait_readings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """In a view: one for each trait, in English where a reading is known."""
 
+    @_builtins.property
+    def tree(self) -> _term_pb2.Term:
+        """In a log after version 1: the effect, and the reading of each name and trait on the card that has one."""
+
+    @_builtins.property
+    def readings(self) -> _containers.RepeatedCompositeFieldContainer[Global___PreciousMemoriesDefinition.Reading]: ...
     def __init__(
         self,
         *,
@@ -128,10 +158,12 @@ class PreciousMemoriesDefinition(_message.Message):
         traits: _abc.Iterable[_builtins.str] | None = ...,
         trait_readings: _abc.Iterable[_builtins.str] | None = ...,
         effect: _builtins.str = ...,
+        tree: _term_pb2.Term | None = ...,
+        readings: _abc.Iterable[Global___PreciousMemoriesDefinition.Reading] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ap", b"_ap", "_dp", b"_dp", "ap", b"ap", "dp", b"dp"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ap", b"_ap", "_dp", b"_dp", "ap", b"ap", "dp", b"dp", "tree", b"tree"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ap", b"_ap", "_dp", b"_dp", "ap", b"ap", "colour", b"colour", "cost", b"cost", "dp", b"dp", "effect", b"effect", "id", b"id", "kind", b"kind", "name", b"name", "reading", b"reading", "source", b"source", "trait_readings", b"trait_readings", "traits", b"traits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ap", b"_ap", "_dp", b"_dp", "ap", b"ap", "colour", b"colour", "cost", b"cost", "dp", b"dp", "effect", b"effect", "id", b"id", "kind", b"kind", "name", b"name", "reading", b"reading", "readings", b"readings", "source", b"source", "trait_readings", b"trait_readings", "traits", b"traits", "tree", b"tree"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ap: _TypeAlias = _typing.Literal["ap"]  # noqa: Y015
     _WhichOneofArgType__ap: _TypeAlias = _typing.Literal["_ap", b"_ap"]  # noqa: Y015
@@ -409,6 +441,8 @@ class PreciousMemoriesQuestion(_message.Message):
     MOST_FIELD_NUMBER: _builtins.int
     ORDERED_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
+    TEXT_CODE_FIELD_NUMBER: _builtins.int
+    OPTIONS_CODE_FIELD_NUMBER: _builtins.int
     kind: Global___PreciousMemoriesQuestion.Kind.ValueType
     seat: _seat_pb2.Seat.ValueType
     """Unset when both are asked."""
@@ -427,6 +461,12 @@ class PreciousMemoriesQuestion(_message.Message):
     def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """KIND_OPTION: option 1 first."""
 
+    @_builtins.property
+    def text_code(self) -> _term_pb2.Term:
+        """In a log only."""
+
+    @_builtins.property
+    def options_code(self) -> _containers.RepeatedCompositeFieldContainer[_term_pb2.Term]: ...
     def __init__(
         self,
         *,
@@ -439,10 +479,12 @@ class PreciousMemoriesQuestion(_message.Message):
         most: _builtins.int = ...,
         ordered: _builtins.bool = ...,
         options: _abc.Iterable[_builtins.str] | None = ...,
+        text_code: _term_pb2.Term | None = ...,
+        options_code: _abc.Iterable[_term_pb2.Term] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["text_code", b"text_code"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "card", b"card", "kind", b"kind", "least", b"least", "most", b"most", "options", b"options", "ordered", b"ordered", "seat", b"seat", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "card", b"card", "kind", b"kind", "least", b"least", "most", b"most", "options", b"options", "options_code", b"options_code", "ordered", b"ordered", "seat", b"seat", "text", b"text", "text_code", b"text_code"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -552,6 +594,7 @@ class PreciousMemoriesEffect(_message.Message):
     TO_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     PROGRESS_FIELD_NUMBER: _builtins.int
+    TREE_FIELD_NUMBER: _builtins.int
     kind: Global___PreciousMemoriesEffect.Kind.ValueType
     seat: _seat_pb2.Seat.ValueType
     text: _builtins.str
@@ -564,6 +607,10 @@ class PreciousMemoriesEffect(_message.Message):
     def target(self) -> Global___PreciousMemoriesPlace: ...
     @_builtins.property
     def progress(self) -> Global___PreciousMemoriesEffect.Progress: ...
+    @_builtins.property
+    def tree(self) -> _term_pb2.Term:
+        """Here and in events, a log after version 1 holds `tree` in place of `text`. It is never shown."""
+
     def __init__(
         self,
         *,
@@ -574,10 +621,11 @@ class PreciousMemoriesEffect(_message.Message):
         to: Global___PreciousMemoriesArea.ValueType = ...,
         target: Global___PreciousMemoriesPlace | None = ...,
         progress: Global___PreciousMemoriesEffect.Progress | None = ...,
+        tree: _term_pb2.Term | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress", "source", b"source", "target", b"target"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress", "source", b"source", "target", b"target", "tree", b"tree"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "progress", b"progress", "seat", b"seat", "source", b"source", "target", b"target", "text", b"text", "to", b"to"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "progress", b"progress", "seat", b"seat", "source", b"source", "target", b"target", "text", b"text", "to", b"to", "tree", b"tree"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -799,6 +847,7 @@ class PreciousMemoriesEvent(_message.Message):
         TO_SERIAL_FIELD_NUMBER: _builtins.int
         HOST_NAME_FIELD_NUMBER: _builtins.int
         KNOCKED_OUT_FIELD_NUMBER: _builtins.int
+        HOST_NAME_CODE_FIELD_NUMBER: _builtins.int
         origin: Global___PreciousMemoriesArea.ValueType
         to: Global___PreciousMemoriesArea.ValueType
         rule: _builtins.str
@@ -811,6 +860,8 @@ class PreciousMemoriesEvent(_message.Message):
         to_serial: _builtins.int
         host_name: _builtins.str
         knocked_out: _builtins.bool
+        @_builtins.property
+        def host_name_code(self) -> _term_pb2.Term: ...
         def __init__(
             self,
             *,
@@ -824,10 +875,11 @@ class PreciousMemoriesEvent(_message.Message):
             to_serial: _builtins.int = ...,
             host_name: _builtins.str = ...,
             knocked_out: _builtins.bool = ...,
+            host_name_code: _term_pb2.Term | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["host_name_code", b"host_name_code"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["face_down", b"face_down", "from_serial", b"from_serial", "host_name", b"host_name", "knocked_out", b"knocked_out", "origin", b"origin", "rested", b"rested", "rule", b"rule", "to", b"to", "to_serial", b"to_serial", "was_face_down", b"was_face_down"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["face_down", b"face_down", "from_serial", b"from_serial", "host_name", b"host_name", "host_name_code", b"host_name_code", "knocked_out", b"knocked_out", "origin", b"origin", "rested", b"rested", "rule", b"rule", "to", b"to", "to_serial", b"to_serial", "was_face_down", b"was_face_down"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -907,17 +959,21 @@ class PreciousMemoriesEvent(_message.Message):
 
         KIND_FIELD_NUMBER: _builtins.int
         TEXT_FIELD_NUMBER: _builtins.int
+        TREE_FIELD_NUMBER: _builtins.int
         kind: Global___PreciousMemoriesEffect.Kind.ValueType
         text: _builtins.str
+        @_builtins.property
+        def tree(self) -> _term_pb2.Term: ...
         def __init__(
             self,
             *,
             kind: Global___PreciousMemoriesEffect.Kind.ValueType = ...,
             text: _builtins.str = ...,
+            tree: _term_pb2.Term | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["tree", b"tree"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "text", b"text"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "text", b"text", "tree", b"tree"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -943,22 +999,26 @@ class PreciousMemoriesEvent(_message.Message):
         TEXT_FIELD_NUMBER: _builtins.int
         BY_FIELD_NUMBER: _builtins.int
         SPENT_FIELD_NUMBER: _builtins.int
+        TREE_FIELD_NUMBER: _builtins.int
         text: _builtins.str
         """In the effect language: "gets +10/+10"."""
         by: _seat_pb2.Seat.ValueType
         """Whose effect it was."""
         spent: _builtins.bool
         """A player's change has been used up."""
+        @_builtins.property
+        def tree(self) -> _term_pb2.Term: ...
         def __init__(
             self,
             *,
             text: _builtins.str = ...,
             by: _seat_pb2.Seat.ValueType = ...,
             spent: _builtins.bool = ...,
+            tree: _term_pb2.Term | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["tree", b"tree"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "spent", b"spent", "text", b"text"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "spent", b"spent", "text", b"text", "tree", b"tree"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1082,19 +1142,25 @@ class PreciousMemoriesEvent(_message.Message):
 
         TRAITS_FIELD_NUMBER: _builtins.int
         KEYWORDS_FIELD_NUMBER: _builtins.int
+        TREES_FIELD_NUMBER: _builtins.int
         @_builtins.property
         def traits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
         @_builtins.property
         def keywords(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        @_builtins.property
+        def trees(self) -> _containers.RepeatedCompositeFieldContainer[_term_pb2.Term]:
+            """In place of `keywords`."""
+
         def __init__(
             self,
             *,
             traits: _abc.Iterable[_builtins.str] | None = ...,
             keywords: _abc.Iterable[_builtins.str] | None = ...,
+            trees: _abc.Iterable[_term_pb2.Term] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["keywords", b"keywords", "traits", b"traits"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["keywords", b"keywords", "traits", b"traits", "trees", b"trees"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -6,6 +6,7 @@ isort:skip_file
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from referee.v1 import seat_pb2 as _seat_pb2
+from referee.v1 import term_pb2 as _term_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -27,6 +28,7 @@ class Result(_message.Message):
     DOUBLE_LOSS_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     DISQUALIFIED_FIELD_NUMBER: _builtins.int
+    REASON_CODE_FIELD_NUMBER: _builtins.int
     winner: _seat_pb2.Seat.ValueType
     """Unset for a draw or a double loss."""
     reason: _builtins.str
@@ -38,6 +40,10 @@ class Result(_message.Message):
     def score(self) -> Global___Score:
         """The match in rounds, as a tournament counts it."""
 
+    @_builtins.property
+    def reason_code(self) -> _term_pb2.Term:
+        """Unset where the reason is a person's own words."""
+
     def __init__(
         self,
         *,
@@ -47,10 +53,11 @@ class Result(_message.Message):
         double_loss: _builtins.bool = ...,
         score: Global___Score | None = ...,
         disqualified: _seat_pb2.Seat.ValueType = ...,
+        reason_code: _term_pb2.Term | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["score", b"score"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["reason_code", b"reason_code", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["disqualified", b"disqualified", "double_loss", b"double_loss", "reason", b"reason", "rule", b"rule", "score", b"score", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["disqualified", b"disqualified", "double_loss", b"double_loss", "reason", b"reason", "reason_code", b"reason_code", "rule", b"rule", "score", b"score", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

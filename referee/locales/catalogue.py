@@ -1,0 +1,96 @@
+"""Finds the sentences in the source, and their translations.
+
+As a program it writes the template that a translation starts from: docs/contributing.md says how.
+"""
+
+import ast
+import gettext
+import io
+import sys
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+# The calls that hold English, and which of their arguments are its singular and its plural.
+_SAYING = {"say": (0,), "say_counted": (0, 1), "phrase": (1,), "Rule": (1,), "Option": (0,)}
+# The packages that have sentences: the referee, and each game from outside it.
+_homes = [Path(__file__).parent.parent]
+_english: dict[str, str] = {}
+
+
+class Entry(NamedTuple):
+    # Empty for a sentence that no log holds.
+    code: str
+    forms: tuple[str, ...]
+
+
+def include(module: str) -> None:
+    """Takes in the sentences of a module's package, and the translations in its `locales`."""
+    home = _home_of(module)
+    if not any(map(home.is_relative_to, _homes)):
+        _homes.append(home)
+        translation.cache_clear()
+
+
+def english(code: str) -> str | None:
+    """The sentence of a code in a log. Read from the source, it has one home and can't go stale."""
+    if code not in _english:
+        for source in (source for home in _homes for source in _sources(home)):
+            if f'"{code}"' in source or f"'{code}'" in source:
+                _english.update((entry.code, entry.forms[0]) for entry in _entries(source) if entry.code)
+    return _english.get(code)
+
+
+def entries(module: str) -> Iterator[Entry]:
+    """All the sentences of a module's package."""
+    return (entry for source in _sources(_home_of(module)) for entry in _entries(source))
+
+
+@cache
+def translation(language: str) -> gettext.NullTranslations:
+    """What it lacks, or marks as fuzzy, stays English."""
+    found = gettext.NullTranslations()
+    for path in (path for home in _homes for path in home.glob("locales/*.po") if path.stem == language):
+        from babel.messages import mofile, pofile  # Slow to load.
+
+        compiled = io.BytesIO()
+        mofile.write_mo(compiled, pofile.read_po(io.BytesIO(path.read_bytes())))
+        found.add_fallback(gettext.GNUTranslations(io.BytesIO(compiled.getvalue())))
+    return found
+
+
+def _home_of(module: str) -> Path:
+    loaded = import_module(module)
+    return Path(
+        import_module(loaded.__package__).__path__[0] if loaded.__package__ else loaded.__file__ or module
+    )
+
+
+@cache
+def _sources(home: Path) -> list[str]:
+    return [path.read_text("utf-8") for path in ([home] if home.is_file() else sorted(home.rglob("*.py")))]
+
+
+@cache
+def _entries(source: str) -> list[Entry]:
+    found = []
+    for call in ast.walk(ast.parse(source)):
+        if isinstance(call, ast.Call):
+            name = getattr(call.func, "id", "") or getattr(call.func, "attr", "")
+            texts = {at: str(one.value) for at, one in enumerate(call.args) if isinstance(one, ast.Constant)}
+            if name in _SAYING and all(at in texts for at in _SAYING[name]):
+                code = texts.get(0, "") if name == "phrase" else ""
+                found.append(Entry(code, tuple(texts[at] for at in _SAYING[name])))
+    return found
+
+
+if __name__ == "__main__":
+    from babel.messages import Catalog, pofile
+
+    package = sys.argv[1] if sys.argv[1:] else "referee"
+    template = Catalog(project=package, header_comment="", fuzzy=False)
+    for one in entries(package):
+        template.add(one.forms if one.forms[1:] else one.forms[0], auto_comments=[one.code] * bool(one.code))
+    pofile.write_po(sys.stdout.buffer, template)

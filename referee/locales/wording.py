@@ -1,0 +1,98 @@
+"""Sentences, made when they are shown.
+
+Write the English as a literal in the call, with {name} for each argument: `catalogue` finds it there.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from referee.locales import catalogue
+from referee.terms import Node, UnreadableTerm, term_of, value_of
+from referee.v1.term_pb2 import Term
+
+ENGLISH = "en"
+_language = ContextVar("language", default=ENGLISH)
+# The reader's. Whatever caches a sentence has this in its key.
+language = _language.get
+# Trees that a phrase may quote. Each node words itself, with `str`.
+QUOTABLE: list[type[Node]] = []
+
+
+class Phrase(NamedTuple):
+    """A sentence that a log may hold, as its `term`: the code and the arguments, but never the words."""
+
+    code: str
+    english: str
+    arguments: tuple[tuple[str, Any], ...]
+
+    def __str__(self) -> str:
+        return _formatted(_translated(self.english), self.english, dict(self.arguments))
+
+    @property
+    def term(self) -> Term:
+        return term_of(self.code, dict(self.arguments))
+
+
+def phrase(code: str, english: str, /, **arguments: object) -> Phrase:
+    """The code begins with its game's prefix and a dot. It and the arguments are facts, and never change.
+
+    An argument is a number, a user's text, or what has a `term`, such as another phrase.
+    """
+    return Phrase(code, english, tuple(arguments.items()))
+
+
+def say(english: str, /, **arguments: object) -> str:
+    """A sentence that is only ever shown."""
+    return _formatted(_translated(english), english, arguments) if arguments else _translated(english)
+
+
+def say_counted(one: str, many: str, /, count: int, **arguments: object) -> str:
+    translated = catalogue.translation(language()).ngettext(one, many, count)
+    return _formatted(translated, one if count == 1 else many, {"count": count, **arguments})
+
+
+@contextmanager
+def speaking(reader: str) -> Iterator[None]:
+    """Sentences made inside are in this language, such as "ja", as far as it has been translated."""
+    before = _language.set(reader)
+    try:
+        yield
+    finally:
+        _language.reset(before)
+
+
+def worded(term: Term) -> str:
+    """It never fails: a later referee or a forger may have written the term."""
+    return _worded(term.SerializeToString(), language())
+
+
+@lru_cache(4096)
+def _worded(stored: bytes, _: str) -> str:
+    term = Term.FromString(stored)
+    for family in QUOTABLE:
+        with suppress(UnreadableTerm):
+            return str(family.read(term))
+    arguments = tuple((argument.name, value_of(argument)) for argument in term.arguments)
+    with suppress(KeyError, ValueError):
+        if english := catalogue.english(term.code):
+            return str(Phrase(term.code, english, arguments))
+    return " ".join([term.code, *(f"{name}={_shown(value)}" for name, value in arguments)])
+
+
+def _translated(english: str) -> str:
+    return catalogue.translation(language()).gettext(english) if english else ""
+
+
+def _formatted(translated: str, english: str, arguments: Mapping[str, object]) -> str:
+    shown = {name: _shown(value) for name, value in arguments.items()}
+    try:
+        return translated.format_map(shown)
+    except (LookupError, ValueError):  # A slip in a translation must not stop a match.
+        return english.format_map(shown)
+
+
+def _shown(value: object) -> object:
+    return worded(value) if isinstance(value, Term) else value
