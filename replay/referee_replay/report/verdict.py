@@ -1,6 +1,5 @@
 """What a report says of its own evidence, in words that give none of the match's secrets away."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from referee.games.seats import JUDGE, Viewer
@@ -29,9 +28,8 @@ def verdict_for(verification: Verification | None, viewer: Viewer) -> Verdict:
 def _grounds(verification: Verification, viewer: Viewer) -> list[str]:
     if viewer == JUDGE:
         return verification.grounds()
-    # A difference can quote a sealed move, and the first ground counts the opponent's refusals.
-    vague = ["a report through a judge's eyes says where."] if verification.differences else []
-    _, *others = replace(verification, differences=vague).grounds()
+    # The first ground counts the opponent's refusals.
+    _, *others = verification.grounds()
     return [f"The records ({len(verification.history.records)}) chain up to the seal.", *others]
 
 

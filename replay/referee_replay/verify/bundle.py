@@ -29,7 +29,6 @@ class BundleVerification:
     match_records: int = 0
     receipts: int = 0
     # Counts of matches, which `grounds` explains.
-    of_older_rules: int = 0
     of_other_cards: int = 0
     unreported: int = 0
 
@@ -45,13 +44,10 @@ class BundleVerification:
     def grounds(self) -> list[str]:
         """What a good result rests on, in plain words."""
         log, key = self.log, self.envelope.public_key
-        said = [f"The tournament's records ({len(self.envelope.records)}) chain up to the seal."]
-        if log.differences:
-            said.append(f"It was run under older rules. By today's, {log.differences[0]}.")
-        else:
-            said.append(
-                f"The pairings{' and standings' * log.state.over} follow from the results and the seed."
-            )
+        said = [
+            f"The tournament's records ({len(self.envelope.records)}) chain up to the seal.",
+            f"The pairings{' and standings' * log.state.over} follow from the results and the seed.",
+        ]
         if self.match_ids:
             said.append(
                 f"Its matches ({len(self.match_ids):,}, with {self.match_records:,} records) verify, "
@@ -61,7 +57,6 @@ class BundleVerification:
         counts = {
             "Results entered by hand, which rest on a judge's word": by_hand,
             "Swaps that the organiser made in the pairings": log.swaps,
-            "Matches judged under older rules, which today's would decide otherwise": self.of_older_rules,
             "Matches whose cards differ from those that the event's settings give today": self.of_other_cards,
             "Results that had not reached the standings when this file was made": self.unreported,
             "Receipts given that it agrees with": self.receipts,
@@ -100,28 +95,22 @@ def _match_fault(
     found.match_ids.append(match_id)
     found.match_records += len(envelope.records)
     found.receipts += checked.receipts
-    found.of_older_rules += bool(checked.differences)
     if checked.fault is None and envelope.public_key != found.envelope.public_key:
         return Fault("It is sealed by another key than the tournament is.")
     return (
         checked.fault
-        or _setup_fault(found, table, checked.history, bool(checked.differences))
+        or _setup_fault(found, table, checked.history)
         or _results_fault(found, envelope, checked.history)
     )
 
 
-def _setup_fault(
-    found: BundleVerification, table: Table, history: History, is_of_older_rules: bool
-) -> Fault | None:
+def _setup_fault(found: BundleVerification, table: Table, history: History) -> Fault | None:
     state, setup = found.log.state, history.records[0].command.begin
     if setup == _setup_for(state, table, setup, state.settings.cards):
         return None
     # The built-in cards may have been corrected since, and the match holds those that it was played with.
     if setup == _setup_for(state, table, setup, history.latest.game.materials(setup).cards):
         found.of_other_cards += 1
-        return None
-    # Older rules may have allowed a deck that today's don't, and then only its table can be compared.
-    if is_of_older_rules and setup.tournament == settings.place_of(state, table):
         return None
     return Fault("Its players, decks, options or clocks are not those of its table.", 1)
 

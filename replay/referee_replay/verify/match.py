@@ -26,8 +26,6 @@ class Verification:
     fault: Fault | None = None
     is_pinned: bool = False
     receipts: int = 0
-    # Verdicts given under older rules, which today's would decide otherwise. That is no tampering.
-    differences: list[str] = field(default_factory=list)
 
     @property
     def is_verified(self) -> bool:
@@ -37,15 +35,11 @@ class Verification:
         """What a good result rests on, in plain words."""
         history, key = self.history, self.envelope.public_key
         records, refusals = len(history.records), len(history.refusals)
-        said = [f"The records ({records}) and refusals ({refusals}) chain up to the seal."]
-        if self.differences:
-            version = history.latest.setup.rules_version
-            said.append(
-                f"It was judged under rules version {version}. Today's rules differ: {self.differences[0]}"
-            )
-        else:
-            said.append("Every verdict was decided again, with the same outcome.")
-        said.append(key_ground(key, self.is_pinned))
+        said = [
+            f"The records ({records}) and refusals ({refusals}) chain up to the seal.",
+            "Every verdict was decided again, with the same outcome.",
+            key_ground(key, self.is_pinned),
+        ]
         if self.receipts:
             said.append(f"It agrees with the receipts given ({self.receipts}).")
         if flags := history.latest.heading.letterhead.flags:
@@ -95,7 +89,7 @@ def _records_fault(found: Verification) -> Fault | None:
                 raise BrokenChain(head.seq, "applies a request for the second time")
             requests.add(request)
             if objection := _objection(history, record):
-                _unless_rules_changed(found, (history.records or [record])[0], head.seq, objection)
+                raise BrokenChain(head.seq, objection)
             try:
                 history.add(record)
             except Exception as error:  # A forged record can hold anything.
@@ -132,18 +126,9 @@ def _objection(history: History, record: Record) -> str:
         return f"holds an illegal {what}. {refusal.rule}: {refusal.message.removesuffix('.')}"
     except BadInput as error:
         return f"holds a command that is not valid: {str(error).removesuffix('.')}"
-    except Exception:  # Events of older rules may lead where today's never do.
+    except Exception:  # A forged record can hold anything.
         return "holds a command that the rules can't decide"
     return "" if events == list(record.events) else "holds events that don't follow from its command"
-
-
-def _unless_rules_changed(
-    found: Verification, first: Record, seq: int, objection: str, what: str = "record"
-) -> None:
-    setup = first.command.begin
-    if setup.rules_version == find_game(setup.game).rules_version:
-        raise BrokenChain(seq, objection)
-    found.differences.append(f"by them, {what} {seq} {objection}.")
 
 
 def _refusals_fault(found: Verification) -> Fault | None:
@@ -159,9 +144,7 @@ def _refusals_fault(found: Verification) -> Fault | None:
                 message = f"Record {seq} is not the one that refusal {head.seq} was given on: {_REPLACED}."
                 return found.envelope.fault or Fault(message, seq)
             if not _is_refused_again(history, refusal):
-                _unless_rules_changed(
-                    found, history.records[0], head.seq, "doesn't follow from the rules", "refusal"
-                )
+                raise BrokenChain(head.seq, "doesn't follow from the rules")
             history.refusals.append(refusal)
     except BrokenChain as broken:
         return Fault(f"Refusal {broken.seq} {broken.why.replace('record', 'refusal')}.")

@@ -31,8 +31,6 @@ class TournamentLog:
     # All that it was told of each match, with the record that says so.
     reports: dict[str, list[tuple[int, MatchReport]]] = field(default_factory=dict)
     swaps: int = 0
-    # Records of older rules, which today's would decide otherwise. That is no tampering.
-    differences: list[str] = field(default_factory=list)
 
 
 def check_log(envelope: Envelope) -> TournamentLog:
@@ -59,9 +57,7 @@ def _add(log: TournamentLog, record: TournamentRecord) -> None:
     if not _is_permitted(record.command):
         raise BrokenChain(seq, "holds a command that its sender may not give")
     if objection := _objection(log.state, record):
-        if not 0 < version < RULES_VERSION:
-            raise BrokenChain(seq, objection)
-        log.differences.append(f"record {seq}, of rules version {version}, {objection}")
+        raise BrokenChain(seq, objection)
     try:
         log.state = evolve(log.state, record.events)
     except Exception as error:  # A forged record can hold anything.
@@ -84,7 +80,7 @@ def _objection(state: State, record: TournamentRecord) -> str:
         events = decide(state, record.command)
     except (Refusal, BadInput) as no:
         return f"holds a command that is not allowed: {str(no).removesuffix('.')}"
-    except Exception:  # Events of older rules may lead where today's never do.
+    except Exception:  # A forged record can hold anything.
         return "holds a command that the rules can't decide"
     if events == list(record.events):
         return ""

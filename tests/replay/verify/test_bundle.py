@@ -11,7 +11,6 @@ from referee.log import chain
 from referee.log.envelope import lines_of, read_envelope
 from referee.log.evidence import evidence_lines
 from referee.log.signing import Signer
-from referee.tournament import lots
 from referee.tournament.decide import decide
 from referee.tournament.state import State, evolve
 from referee.v1.dispute_pb2 import RULING_KIND_CORRECT_RESULT, Ruling
@@ -186,13 +185,11 @@ def test_another_key_is_caught(sample):
     assert "another key than the tournament" in verified(b"".join([own, *resealed, *rest])).fault.message
 
 
-def test_a_later_change_to_the_pairing_rules_is_reported_as_that_and_not_as_tampering(sample, monkeypatch):
-    monkeypatch.setattr(tournament, "RULES_VERSION", 2)
-    shuffled = lots.shuffled
-    monkeypatch.setattr(lots, "shuffled", lambda *arguments: shuffled(*arguments)[::-1])
-    found = verified(sample.bundle)
-    assert found.fault is None
-    assert "older rules" in found.grounds()[1]
+def test_an_old_version_number_does_not_excuse_forged_pairings(sample, monkeypatch):
+    bundle, seq = forged(sample, "start_round", change_partners)
+    monkeypatch.setattr(tournament, "RULES_VERSION", tournament.RULES_VERSION + 1)
+    assert verified(sample.bundle).fault is None
+    assert verified(bundle).fault.seq == seq
 
 
 def test_a_bundle_of_later_rules_needs_a_later_referee(sample):

@@ -1,6 +1,7 @@
 import base64
 import hashlib
 import json
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -217,23 +218,30 @@ def test_a_request_applied_twice_is_named():
     assert fault(match.evidence()) == ("Record 4 applies a request for the second time.", 4)
 
 
-def test_a_legal_move_that_was_refused_is_caught(monkeypatch):
+@pytest.mark.parametrize("later_by", [0, 1])
+def test_a_legal_move_that_was_refused_is_caught(monkeypatch, later_by):
     monkeypatch.setattr(rules, "PARRIES_PER_ROUND", 0)
     match = LocalMatch()
     match.log_refusal(A, "parry 1")
     monkeypatch.undo()
+    monkeypatch.setattr(BashAndSmash, "rules_version", BashAndSmash.rules_version + later_by)
     assert fault(match.evidence()).message == "Refusal 1 doesn't follow from the rules."
 
 
-def test_a_log_of_older_rules_opens_as_it_was_judged_and_is_not_called_tampering(monkeypatch):
-    match = honest()
-    monkeypatch.setattr(rules, "PARRIES_PER_ROUND", 0)
-    assert fault(match.evidence()).seq == 6
+def test_a_verdict_that_the_rules_would_not_give_is_a_fault_in_an_older_version_too(monkeypatch):
+    evidence = honest().evidence()
     monkeypatch.setattr(BashAndSmash, "rules_version", BashAndSmash.rules_version + 1)
-    found = verify_match(match.evidence())
-    assert found.fault is None
-    assert found.history.latest.play == match.state.play
-    assert "Today's rules differ: by them, record 6" in found.grounds()[1]
+    assert fault(evidence) is None
+    monkeypatch.setattr(rules, "PARRIES_PER_ROUND", 0)
+    assert fault(evidence).seq == 6
+
+
+def test_an_old_version_number_does_not_excuse_a_players_ruling(monkeypatch):
+    forged = Path(__file__).with_name("forged-player-rules.jsonl").read_bytes()
+    found = fault(forged)
+    assert "sender may" in found.message
+    monkeypatch.setattr(BashAndSmash, "rules_version", BashAndSmash.rules_version + 1)
+    assert fault(forged) == found
 
 
 def test_what_a_later_referee_wrote_asks_for_an_upgrade(monkeypatch):
