@@ -20,9 +20,9 @@ from chaos.referees import Referees, running_referees
 from chaos.trials import Trial
 from chaos.waiting import Stuck, until
 from referee.log.signing import Signer
+from referee.match.kind import DEADLINES, MATCH, MATCHES
 from referee.service.failures import NotFound
 from referee.service.logs.exports import export_log
-from referee.service.logs.match_log import DEADLINES, MATCHES, log_name
 from referee_store.logs import Store
 
 logger = logging.getLogger(__name__)
@@ -132,7 +132,7 @@ async def _wind_down(outcome: Outcome, store: Store, referees: Referees) -> None
 
 async def _read_evidence(outcome: Outcome, crowd: Crowd, store: Store, signer: Signer) -> list[bytes | None]:
     """From the store itself: asking a referee for a match would fire a deadline that it had missed."""
-    logs = [log_name(testimony.match_id) for testimony in crowd.testimonies]
+    logs = [MATCH.log_name(testimony.match_id) for testimony in crowd.testimonies]
     listed: set[str] = set()
     evidence: list[bytes | None] = []
 

@@ -30,6 +30,10 @@ class TooLarge(BadInput):
     """Input past a stated limit: RESOURCE_EXHAUSTED over gRPC."""
 
 
+class CannotJudge(BadInput):
+    """A log that may well be sound, but needs a later referee, or a game that isn't installed."""
+
+
 class Refusal(Exception):
     """A rule's "no"."""
 

@@ -13,14 +13,15 @@ from referee import limits
 from referee.errors import BadInput
 from referee.files import read_bytes
 from referee.log.evidence import evidence_lines
+from referee.log.kinds import spoken
+from referee.match.kind import CALLS, DEADLINES, MATCH, MATCHES, UNREPORTED
 from referee.match.state import MatchState
 from referee.service.auth.keys import Keys, sync_folder
-from referee.service.failures import Archived, DamagedLog
+from referee.service.failures import UNREADABLE, Archived
 from referee.service.logs.archived import marker_text
-from referee.service.logs.match_log import CALLS, DEADLINES, MATCHES, UNREPORTED, log_name, match_id_of
 from referee.service.logs.tournament_log import TournamentLog
-from referee.service.logs.tournament_log import log_name as tournament_log
-from referee_admin.outcome import Outcome, batches, spoken
+from referee.tournament.kind import TOURNAMENT
+from referee_admin.outcome import Outcome, batches
 from referee_cli.output import terminal
 from referee_replay.verify.match import verify_match
 from referee_replay.verify.trust import Trust
@@ -60,13 +61,13 @@ class Archiver:
             self._outcome.counts[await self._archive(await maintenance.read_whole(self._store, name))] += 1
         except Archived:
             pass
-        except (Damaged, DamagedLog, _Unfit) as error:
+        except (*UNREADABLE, _Unfit) as error:
             self._outcome.problems.append(f"{spoken(name).capitalize()} stays in Redis: {error}")
 
     async def _archive(self, log: WholeLog) -> str:
         """Returns what to count it as."""
-        match_id = match_id_of(log.name)
-        evidence = b"".join(evidence_lines("match", match_id, log.main, log.side, self._signer))
+        match_id = MATCH.id_of(log.name)
+        evidence = b"".join(evidence_lines(MATCH.name, match_id, log.main, log.side, self._signer))
         _, match = _verified(evidence, Trust())
         if match.result is None or match.disputes.open_calls:
             return "still_on"
@@ -87,7 +88,7 @@ class Archiver:
 
     async def _tournament_is_over(self, tournament_id: str) -> bool:
         async def look() -> bool:
-            log = TournamentLog(self._store, tournament_log(tournament_id))
+            log = TournamentLog(self._store, TOURNAMENT.log_name(tournament_id))
             await log.refresh()
             return log.state is not None and log.state.state.over
 
@@ -144,7 +145,7 @@ def _verified(evidence: bytes, trust: Trust) -> tuple[WholeLog, MatchState]:
         raise _Unfit(f"Its evidence does not verify. {found.fault.message}")
     envelope = found.envelope
     main, side = ([Entry(*stored) for stored in chain] for chain in (envelope.records, envelope.refusals))
-    return WholeLog(log_name(envelope.id), main, side), found.history.latest
+    return WholeLog(MATCH.log_name(envelope.id), main, side), found.history.latest
 
 
 def _shelf(match: MatchState) -> str:

@@ -8,24 +8,25 @@ from pathlib import Path
 
 from referee.errors import BadInput
 from referee.log.chain import BrokenChain, Head, follow
+from referee.log.kinds import spoken
+from referee.match.kind import MATCH
 from referee.service.auth import keys
-from referee.service.failures import Archived, DamagedLog
-from referee.service.logs.match_log import log_name
+from referee.service.failures import UNREADABLE, Archived
+from referee.service.logs.registry import log_type_of
 from referee.service.logs.tournament_log import TournamentLog
-from referee.v1.log_pb2 import JudgeRecord, Record, RefusalRecord
-from referee.v1.tournament_pb2 import TournamentRecord
+from referee.tournament.kind import TOURNAMENT
+from referee.v1.log_pb2 import RefusalRecord
 from referee_admin import backup_file
 from referee_admin.backup_file import ArchivedLog, Item, Secrets
 from referee_admin.indexes import rebuild_indexes
-from referee_admin.outcome import Outcome, batches, spoken
+from referee_admin.outcome import Outcome, batches
 from referee_cli import hosting
 from referee_store import maintenance
 from referee_store.errors import Damaged
 from referee_store.logs import Store, Tip
 from referee_store.maintenance import WholeLog
 
-_COUNTED = {"match": "matches", "tournament": "tournaments"}
-_RECORD_TYPES = {"match": Record, "tournament": TournamentRecord, "judges": JudgeRecord}
+_COUNTED = {MATCH.name: "matches", TOURNAMENT.name: "tournaments"}
 _RESTORED_AT_ONCE = 32
 
 
@@ -60,14 +61,15 @@ async def _copy_all(store: Store, write: Callable[[Item], None], outcome: Outcom
         if isinstance(item, WholeLog) and (damage := _damage_in(item)):
             outcome.problems.append(f"The log of {spoken(name)} is damaged, and is copied so: {damage}.")
 
-    others = {name for name in await maintenance.log_names(store) if not name.startswith("tournament:")}
-    for name in await maintenance.log_names(store, "tournament:"):
+    prefix = TOURNAMENT.log_name("")
+    others = {name for name in await maintenance.log_names(store) if not name.startswith(prefix)}
+    for name in await maintenance.log_names(store, prefix):
         log, length = TournamentLog(store, name), None
-        with suppress(DamagedLog):
+        with suppress(*UNREADABLE):
             await log.refresh()
             length = log.head.seq
             others |= {
-                log_name(one.match_id) for table in log.snapshot.state.tables() for one in table.matches
+                MATCH.log_name(one.match_id) for table in log.latest.state.tables() for one in table.matches
             }
         await copy(name, length)
     for batch in batches(sorted(others)):
@@ -83,12 +85,13 @@ async def _read(store: Store, name: str, length: int | None) -> Item | None:
 
 
 def _damage_in(log: WholeLog) -> BrokenChain | None:
-    record_type = _RECORD_TYPES.get(log.name.partition(":")[0])
+    if (log_type := log_type_of(log.name)) is None:
+        return None
     try:
-        for entries, kind in ((log.main, record_type), (log.side, RefusalRecord)):
+        for entries, record_type in ((log.main, log_type.kind.record_type), (log.side, RefusalRecord)):
             head = Head()
-            for entry in entries if kind else ():
-                _, head = follow(head, entry.data, entry.hash, kind)  # type: ignore[arg-type]
+            for entry in entries:
+                _, head = follow(head, entry.data, entry.hash, record_type)
     except BrokenChain as broken:
         return broken
     return None

@@ -1,23 +1,16 @@
 """Rebuilds the indexes from the logs, one log at a time, so that referees can go on."""
 
 import asyncio
-from collections.abc import Callable, Mapping
 
-from referee.service.failures import Archived, DamagedLog
-from referee.service.logs.cache import AnyLog
-from referee.service.logs.match_log import CALLS, DEADLINES, MATCHES, UNREPORTED, MatchLog
-from referee.service.logs.tournament_log import OWING, TOURNAMENTS, TournamentLog
-from referee_admin.outcome import Outcome, batches, spoken
+from referee.log.kinds import spoken
+from referee.service.failures import UNREADABLE, Archived
+from referee.service.logs.cached_log import MOST_RACES
+from referee.service.logs.registry import LOG_TYPES, log_type_of
+from referee_admin.outcome import Outcome, batches
 from referee_store import maintenance
-from referee_store.errors import Damaged
 from referee_store.logs import Store, Tip
 
-INDEXES = (MATCHES, DEADLINES, CALLS, UNREPORTED, TOURNAMENTS, OWING)
-_INDEXED_KINDS: Mapping[str, Callable[[Store, str], AnyLog]] = {
-    "match": MatchLog,
-    "tournament": TournamentLog,
-}
-_MOST_RACES = 200
+INDEXES = [index for log_type in LOG_TYPES for index in log_type.kind.indexes]
 
 
 async def rebuild_indexes(store: Store) -> Outcome:
@@ -30,18 +23,18 @@ async def rebuild_indexes(store: Store) -> Outcome:
 
 
 async def _index(store: Store, name: str, outcome: Outcome) -> None:
-    kind = _INDEXED_KINDS.get(name.partition(":")[0])
-    log = kind(store, name) if kind else None
-    for _ in range(_MOST_RACES):
+    log_type = log_type_of(name)
+    log = log_type(store, name) if log_type else None
+    for _ in range(MOST_RACES):
         tip, scores = Tip(), {}
         try:
             if log is not None:
                 await log.refresh()
                 tip = Tip(log.head.seq, log.head.hash)
-                scores = {} if log.state is None else dict(log.indexes(log.state))
+                scores = {} if log.state is None else dict(log.kind.scores(log.state))
         except Archived:
             pass
-        except (DamagedLog, Damaged) as error:
+        except UNREADABLE as error:
             outcome.problems.append(str(error))
             return
         is_set = await maintenance.set_scores(store, name, tip, dict.fromkeys(INDEXES) | scores)

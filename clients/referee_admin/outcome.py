@@ -38,7 +38,3 @@ class Outcome:
 
 def batches(things: Sequence[T]) -> Iterator[Sequence[T]]:
     return (things[start : start + _AT_ONCE] for start in range(0, len(things), _AT_ONCE))
-
-
-def spoken(log: str) -> str:
-    return log.replace(":", " ")

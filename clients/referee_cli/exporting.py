@@ -7,9 +7,9 @@ from pathlib import Path
 from referee.errors import BadInput
 from referee.log.ids import is_id
 from referee.log.signing import Signer
+from referee.match.kind import MATCH
 from referee.service.auth.keys import KEYS_FILE, load_keys
 from referee.service.logs.exports import export_log
-from referee.service.logs.match_log import log_name
 from referee.text.typed import quoted
 from referee_cli import hosting
 from referee_cli.output import terminal
@@ -23,7 +23,7 @@ async def export_from_store(match_id: str, data: Path | None, redis_url: str) ->
     has_keys = bool(named) or (folder / KEYS_FILE).exists()
     signer = load_keys(folder).signer if has_keys else Signer(secrets.token_bytes(32))
     async with hosting.existing_store(folder, redis_url) as store:
-        evidence = b"".join(await export_log(store, log_name(match_id), signer))
+        evidence = b"".join(await export_log(store, MATCH.log_name(match_id), signer))
     if not named:
         key = f"the key in {folder}" if has_keys else "a key made for this file alone"
         terminal.warn(f"warning: sealed with {key}. To seal it with a referee's own key, add --data DIR.")

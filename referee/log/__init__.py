@@ -1,1 +1,1 @@
-"""What every log shares: its chain, ids, signatures and evidence format. Pure."""
+"""What every log shares: its kind, chain, ids, signatures and evidence format. Pure."""

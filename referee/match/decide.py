@@ -1,26 +1,15 @@
 """From a command to its events, or a refusal."""
 
 from referee import limits
-from referee.errors import BadInput, Refusal, TooLarge
+from referee.errors import Refusal, TooLarge
 from referee.games.registry import find_game
-from referee.games.seats import SEATS, Seat
+from referee.games.seats import Seat
 from referee.match import calls, outcomes, rulings
 from referee.match.actions import CONCEDE
 from referee.match.state import MatchState
-from referee.v1 import log_pb2, match_pb2
+from referee.v1 import match_pb2
 from referee.v1.log_pb2 import Command
 from referee.v1.match_pb2 import Event, Outage, Setup
-
-_OFFICIALS = (log_pb2.ROLE_JUDGE, log_pb2.ROLE_ORGANISER)
-# The service enforces this with tokens; it stands here so that evidence is held to it too.
-_WHO_MAY = {
-    "action": (log_pb2.ROLE_PLAYER,),
-    "call": (log_pb2.ROLE_PLAYER,),
-    "ruling": _OFFICIALS,
-    "look": _OFFICIALS,
-    "check_clocks": (log_pb2.ROLE_REFEREE,),
-    "outage": (log_pb2.ROLE_REFEREE,),
-}
 
 
 def begin(setup: Setup) -> list[Event]:
@@ -31,11 +20,8 @@ def begin(setup: Setup) -> list[Event]:
 
 
 def decide(state: MatchState, command: Command, now: int) -> list[Event]:
-    """Raises Refusal or BadInput. Clocks that have run out by `now` must be checked first."""
+    """Raises Refusal or BadInput. The sender, and the clocks up to `now`, must be checked first."""
     kind = command.WhichOneof("kind") or ""
-    role = command.role
-    if role not in _WHO_MAY.get(kind, ()) or (role == log_pb2.ROLE_PLAYER and command.seat not in SEATS):
-        raise BadInput("The command is not one that its sender may give.")
     if kind == "outage":
         return _outage(state, command.outage, now)
     deadline = state.deadline

@@ -60,9 +60,20 @@ class DamagedLog(Failure):
     status = StatusCode.DATA_LOSS
 
 
+class Unjudgeable(Failure):
+    """A log that this process leaves alone. Another may have the rules version or the game that it needs."""
+
+    status = StatusCode.UNAVAILABLE
+
+
 class RequestIdReused(AlreadyExists):
     def __init__(self) -> None:
         super().__init__("This request id has been used for a different request. Give each request its own.")
+
+
+# One log's trouble, which must hold up no other. Background work comes back to it after a while.
+UNREADABLE = (Archived, Damaged, DamagedLog, NotFound, Unjudgeable)
+UNREADABLE_RETRY_MS = 60_000
 
 
 def reporting_failures(servicer: Servicer) -> Servicer:

@@ -18,7 +18,7 @@ from referee.games.seats import (
 from referee.match.state import MatchState
 from referee.service.auth.tokens import Tokens
 from referee.service.failures import Context, Forbidden, Unauthenticated
-from referee.service.logs.judges import Judges
+from referee.service.logs.judges import JudgesLog
 from referee.service.rpc.rates import Rates
 from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_ORGANISER, ROLE_PLAYER, ROLE_SPECTATOR, Command, Role
 from referee.v1.match_pb2 import TournamentTable
@@ -108,7 +108,7 @@ class TournamentLookup(Protocol):
 
 
 class Access:
-    def __init__(self, tokens: Tokens, judges: Judges) -> None:
+    def __init__(self, tokens: Tokens, judges: JudgesLog) -> None:
         self.tokens = tokens
         self.judges = judges
         self.tournaments: TournamentLookup | None = None

@@ -3,14 +3,13 @@
 import asyncio
 from contextlib import suppress
 
-from referee.service.failures import DamagedLog, NotFound, TryAgain
-from referee.service.logs.match_log import match_id_of
+from referee.match.kind import MATCH
+from referee.service.failures import UNREADABLE, UNREADABLE_RETRY_MS, TryAgain
 from referee.service.logs.matches import Matches
 from referee_store.errors import Damaged, Unavailable
 from referee_store.keys import SHARDS
 
 _TICK_SECONDS = 0.25
-_DAMAGE_RETRY_MS = 60_000
 
 
 class Deadlines:
@@ -56,10 +55,10 @@ class Deadlines:
 
     async def _fire(self, log: str) -> None:
         try:
-            await self._matches.settle(await self._matches.find(match_id_of(log)))
+            await self._matches.settle(await self._matches.find(MATCH.id_of(log)))
         except (Unavailable, TryAgain):
             pass  # It is still due at the next tick.
-        except (DamagedLog, Damaged, NotFound):
-            self._unreadable_until[log] = self._matches.clock() + _DAMAGE_RETRY_MS
+        except UNREADABLE:
+            self._unreadable_until[log] = self._matches.clock() + UNREADABLE_RETRY_MS
         finally:
             del self._busy[log]

@@ -4,8 +4,8 @@ Every process takes the pulse of every shard several times a second. A long sile
 is an outage, whether the referees were down or Redis was.
 """
 
+from referee.match.kind import DEADLINES
 from referee.match.state import MatchState
-from referee.service.logs.match_log import DEADLINES
 from referee.v1.match_pb2 import Outage
 from referee_store.keys import SHARDS, shard_of
 from referee_store.logs import Store

@@ -14,14 +14,23 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from referee.errors import BadInput, Refusal
+from referee.match.kind import MATCH, UNREPORTED
 from referee.match.state import MatchState
-from referee.service.failures import AlreadyExists, Archived, DamagedLog, NotFound, TryAgain
-from referee.service.logs.match_log import UNREPORTED, match_id_of
-from referee.service.logs.match_log import log_name as match_log
+from referee.service.failures import (
+    UNREADABLE,
+    UNREADABLE_RETRY_MS,
+    AlreadyExists,
+    Archived,
+    DamagedLog,
+    TryAgain,
+    Unjudgeable,
+)
 from referee.service.logs.matches import Matches
-from referee.service.logs.tournament_log import OWING, Snapshot, TournamentLog, tournament_id_of
+from referee.service.logs.tournament_log import TournamentLog
 from referee.service.logs.tournaments import Tournaments
 from referee.tournament import closing, settings
+from referee.tournament.kind import OWING, TOURNAMENT
+from referee.tournament.snapshot import Snapshot
 from referee.tournament.state import State, Table
 from referee.v1.log_pb2 import ROLE_ORGANISER, ROLE_REFEREE, Command
 from referee.v1.match_pb2 import TournamentTable
@@ -32,7 +41,6 @@ from referee_store.logs import Listed
 logger = logging.getLogger(__name__)
 
 _ROUND_SECONDS = 1
-_DAMAGE_RETRY_MS = 60_000
 _PAGE = 256
 # Enough to share a write to disk, and few enough not to hold up the tables that are playing.
 _TABLES_AT_ONCE = 32
@@ -67,14 +75,16 @@ class Reconciler:
         await self._collect()
         async for page in self._listed(OWING):
             for listed in page:
-                with self._unless_damaged(listed):
-                    await self._provide_matches(await self._tournaments.find(tournament_id_of(listed.log)))
-                    await self._store.unindex(OWING, listed)
+                with self._unless_unreadable(listed):
+                    log = await self._tournaments.find(TOURNAMENT.id_of(listed.log))
+                    await self._provide_matches(log)
+                    if log.is_provided_in_full:
+                        await self._store.unindex(OWING, listed)
 
     async def current(self, tournament_id: str) -> TournamentLog:
         """The tournament with every result so far, and with every match that it names in being."""
         log = await self._tournaments.find(tournament_id)
-        if not log.snapshot.state.settings.paper:
+        if not log.latest.state.settings.paper:
             await self._collect()
             await log.level()
             await self.settle(log)
@@ -82,11 +92,11 @@ class Reconciler:
 
     async def settle(self, log: TournamentLog) -> Snapshot:
         """Does what the log leaves owing, and brings in the results that follow from that."""
-        while log.provided_seq < log.snapshot.owing_seq:
+        while log.provided_seq < log.latest.owing_seq:
             await self._provide_matches(log)
             await self._collect()
             await log.level()
-        return log.snapshot
+        return log.latest
 
     def _on_result(self, match: MatchState) -> None:
         if match.setup.HasField("tournament"):
@@ -94,30 +104,35 @@ class Reconciler:
 
     async def _provide_matches(self, log: TournamentLog) -> None:
         async with self._providing.setdefault(log, asyncio.Lock()):
-            snapshot = log.snapshot
+            snapshot = log.latest
             if log.provided_seq >= snapshot.owing_seq:
                 return
             state = snapshot.state
             # A match that has reported is over, and stays so.
             unheard = [(table, m.match_id) for table in state.tables() for m in table.matches if not m.seq]
+            done: list[bool] = []
             for start in range(0, len(unheard), _TABLES_AT_ONCE):
                 batch = unheard[start : start + _TABLES_AT_ONCE]
-                await asyncio.gather(*(self._provide(state, table, match_id) for table, match_id in batch))
-            log.provided_seq = snapshot.owing_seq
+                done += await asyncio.gather(*(self._provide(state, *match) for match in batch))
+            log.provided_seq, log.is_provided_in_full = snapshot.owing_seq, all(done)
 
-    async def _provide(self, state: State, table: Table, match_id: str) -> None:
+    async def _provide(self, state: State, table: Table, match_id: str) -> bool:
+        """False if it is left to a process that can judge the match."""
         try:
-            if not await self._store.length(match_log(match_id)):
+            if not await self._store.length(MATCH.log_name(match_id)):
                 request = settings.match_request(state, table)
                 await self._matches.create(request, match_id, settings.place_of(state, table))
             if ruling := closing.ruling_for(state, table):
                 command = Command(role=ROLE_ORGANISER, ruling=ruling)
                 await self._matches.submit(await self._matches.find(match_id), command, _check_still_on)
+        except Unjudgeable:
+            return False
         except (BadInput, AlreadyExists, Archived, DamagedLog, Damaged) as error:
             # One table must not stop the round. The round's view shows it, and a judge enters its result.
             logger.error(
                 "Match %s of tournament %s is unusable: %s", match_id, state.setup.tournament_id, error
             )
+        return True
 
     async def _collect(self) -> None:
         """Brings in every result that was given before the call. Callers who wait together share one pass."""
@@ -135,9 +150,9 @@ class Reconciler:
             self._last_collection_done = self._collections_begun
 
     async def _report(self, listed: Listed) -> tuple[TournamentTable, MatchReport] | None:
-        with self._unless_damaged(listed):
-            log = await self._matches.current(match_id_of(listed.log))
-            match, place = log.match, log.match.setup.tournament
+        with self._unless_unreadable(listed):
+            log = await self._matches.current(MATCH.id_of(listed.log))
+            match, place = log.latest, log.latest.setup.tournament
             return place, MatchReport(
                 round=place.round,
                 table=place.table,
@@ -152,7 +167,7 @@ class Reconciler:
     async def _deliver(
         self, tournament_id: str, reports: list[tuple[Listed, TournamentTable, MatchReport]]
     ) -> None:
-        with self._unless_damaged(*(listed for listed, _, _ in reports)):
+        with self._unless_unreadable(*(listed for listed, _, _ in reports)):
             log = await self._tournaments.find(tournament_id)
             fill_in = partial(_fill_in_reports, [(place, report) for _, place, report in reports])
             await self._tournaments.submit(log, TournamentCommand(role=ROLE_REFEREE), fill_in)
@@ -166,13 +181,13 @@ class Reconciler:
             page = await self._store.listed(index, _PAGE, after=page[-1]) if len(page) == _PAGE else []
 
     @contextmanager
-    def _unless_damaged(self, *work: Listed) -> Iterator[None]:
+    def _unless_unreadable(self, *work: Listed) -> Iterator[None]:
         """A log that can't be read keeps its place on the list, and holds up nothing else."""
         try:
             yield
-        except (Archived, DamagedLog, Damaged, NotFound):
+        except UNREADABLE:
             for listed in work:
-                self._unreadable_until[listed.log] = self._matches.clock() + _DAMAGE_RETRY_MS
+                self._unreadable_until[listed.log] = self._matches.clock() + UNREADABLE_RETRY_MS
 
 
 def _fill_in_reports(

@@ -23,7 +23,7 @@ from referee.service.hosting import ports
 from referee.service.hosting.health import Health
 from referee.service.hosting.metrics import Vitals
 from referee.service.logs.cache import LogCache
-from referee.service.logs.judges import Judges
+from referee.service.logs.judges import JudgesLog
 from referee.service.logs.matches import Matches
 from referee.service.rpc.admission import Admission
 from referee.service.rpc.feed import Feeds
@@ -82,9 +82,8 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[Running]:
     ports.check_exposure(settings.host, settings.tls is not None, settings.insecure)
     cache = LogCache(store)
     matches = Matches(cache, settings.keys.signer, settings.clock)
-    access = Access(
-        Tokens(settings.keys.token_secret, settings.organiser_token), Judges(store, settings.clock)
-    )
+    judges = JudgesLog(store, JudgesLog.kind.name)
+    access = Access(Tokens(settings.keys.token_secret, settings.organiser_token), judges)
     feeds = Feeds(cache)
     deadlines = Deadlines(matches)
     tournaments = TournamentService(matches, access, feeds)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NoReturn
 
+from referee.log.kinds import spoken
 from referee.service.failures import Archived
 from referee_store.errors import Damaged
 from referee_store.logs import Entry, Store, Tip
@@ -55,6 +56,6 @@ class StoreWithArchive(Store):
         if marker is None:
             raise damage
         raise Archived(
-            f"{log.replace(':', ' ').capitalize()} is over, and has been archived in the folder "
+            f"{spoken(log).capitalize()} is over, and has been archived in the folder "
             f"{shelf_of(marker.text)}. The operator can bring it back with `referee admin unarchive`."
         ) from None

@@ -2,19 +2,21 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
-from referee.service.failures import Failure
+from referee.log.ids import is_id
+from referee.service.failures import Failure, NotFound
 from referee.service.logs.cached_log import CachedLog
+from referee.text.typed import quoted
 from referee_store.changes import changes
 from referee_store.errors import Damaged, Unavailable
 from referee_store.logs import Store
 
 AnyLog = CachedLog[Any, Any]
-Kind = TypeVar("Kind", bound=AnyLog)
+Log = TypeVar("Log", bound=AnyLog)
 
 CACHE_BYTES = 256 * 1024 * 1024
 _SWEEP_SECONDS = 3
@@ -35,12 +37,15 @@ class LogCache:
     def __len__(self) -> int:
         return len(self._in_use)
 
-    def get(self, name: str, kind: Callable[[Store, str], Kind]) -> Kind:
-        """The log as it was last seen: perhaps behind, or unread."""
-        log = self._in_use.get(name)
+    def get(self, log_type: type[Log], log_id: str) -> Log:
+        """The log as it was last seen: perhaps behind, or unread. Raises NotFound for what is no id."""
+        kind = log_type.kind
+        if not is_id(log_id):
+            raise NotFound(f"There is no {kind.name} {quoted(log_id)}: a {kind.name} id is 24 hex digits.")
+        log = self._in_use.get(name := kind.log_name(log_id))
         if log is None:
-            log = self._in_use[name] = kind(self.store, name)
-        return cast("Kind", log)
+            log = self._in_use[name] = log_type(self.store, name)
+        return cast("Log", log)
 
     def keep(self, log: AnyLog) -> None:
         """Caches a log that was just used, at the cost of those unused for longest."""

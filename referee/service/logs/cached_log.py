@@ -1,35 +1,39 @@
-"""One chained log, as this process knows it."""
+"""One chained log as this process knows it, and the loop in which any log changes."""
 
 import asyncio
 import logging
 import secrets
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, TypeVar
 
+from referee.errors import BadInput, CannotJudge
 from referee.log import chain
 from referee.log.chain import AnyRecord, BrokenChain, Head
-from referee.service.failures import DamagedLog, Failure
-from referee_store.errors import Damaged, Unavailable
+from referee.log.kinds import LogKind, State, spoken
+from referee.service.failures import DamagedLog, NotFound, TryAgain, Unjudgeable
+from referee_store.errors import Damaged
 from referee_store.logs import PAGE, Entry, Store, Tip
 
 logger = logging.getLogger(__name__)
 
-State = TypeVar("State")
+T = TypeVar("T")
+
+MOST_RACES = 200
 
 
-class CachedLog(ABC, Generic[AnyRecord, State]):
-    """Memory is only a cache: `append` fails if the log has moved on, and `catch_up` then reads what is new.
+class Stale(Exception):
+    """The log is, or may be, ahead of the state that a decision was made on."""
 
-    Hold `lock` around either. The state changes only once a record is durable.
-    """
 
-    record_type: type[AnyRecord]
+class CachedLog(Generic[AnyRecord, State]):
+    """Memory is only a cache, whose state changes once a record is durable."""
+
+    kind: LogKind[AnyRecord, State]
 
     def __init__(self, store: Store, name: str) -> None:
         self.store = store
         self.name = name
-        self.lock = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self.head = Head()
         # None while the log is empty, or unread.
         self.state: State | None = None
@@ -40,77 +44,95 @@ class CachedLog(ABC, Generic[AnyRecord, State]):
         # The record that each request id made.
         self.requests: dict[str, int] = {}
 
-    @abstractmethod
-    async def evolved(self, record: AnyRecord) -> State:
-        """The state after the next record, leaving `self.state` as it is."""
-
-    @abstractmethod
-    def request_key(self, record: AnyRecord) -> str:
-        """The record's sender and request id; empty without a request id."""
-
-    def indexes(self, state: State) -> Mapping[str, int]:
-        """The indexes that list this log, with its score in each."""
-        return {}
+    @property
+    def latest(self) -> State:
+        if self.state is None:
+            raise NotFound(f"There is no {spoken(self.name)}.")
+        return self.state
 
     def weight(self) -> int:
         """Roughly the bytes that it holds."""
         return 8_000 + 130 * len(self.requests)
 
     async def refresh(self) -> None:
-        async with self.lock:
-            await self.catch_up()
+        async with self._lock:
+            await self._catch_up()
 
-    async def catch_up(self) -> None:
-        self.missed_announcement = False
-        try:
-            while True:
-                entries = await self.store.read(self.name, Tip(*self.head[:2]))
-                if entries is None:
-                    self._start_over()
-                    continue
-                for entry in entries:
-                    record, head = chain.follow(self.head, entry.data, entry.hash, self.record_type)
-                    self._commit(record, head, await self._fold(record))
-                if len(entries) < PAGE:
-                    break
-        except (BrokenChain, Damaged) as error:
-            raise self._damaged(error) from None
+    async def change(self, attempt: Callable[[bool], Awaitable[T]], *, from_cache: bool = False) -> T:
+        """Load, decide, append: `attempt` is made again, on what is new, whenever it raises Stale.
 
-    async def append(self, record: AnyRecord, now: int) -> bool:
-        """False if another writer got there first: catch up, and decide again."""
+        It is told whether the state has just been read. `from_cache` spares the first reading.
+        """
+        async with self._lock:
+            if not from_cache:
+                await self._catch_up()
+            for races in range(MOST_RACES):
+                try:
+                    return await attempt(races > 0 or not from_cache)
+                except Stale:
+                    await self._catch_up_to_write()
+        raise TryAgain(f"Too many calls are changing {spoken(self.name)} at once. Try again.")
+
+    async def append(self, record: AnyRecord, now: int) -> None:
+        """Only within `change`. Raises Stale if another writer got there first."""
         data, head = chain.extend(self.head, record, now, secrets.token_bytes(chain.SALT_BYTES))
-        state = await self.evolved(record)
-        before = {} if self.state is None else self.indexes(self.state)
-        after = self.indexes(state)
+        state = self.kind.evolve(self.state, record, await self._past(record))
+        before = {} if self.state is None else self.kind.scores(self.state)
+        after = self.kind.scores(state)
         changed = {
             index: after.get(index) for index in {*before, *after} if before.get(index) != after.get(index)
         }
-        written = await self.store.append(self.name, self._tips(), Entry(head.hash, data), indexes=changed)
-        if written:
-            self._commit(record, head, state)
-        return written
+        if not await self.store.append(self.name, self._tips(), Entry(head.hash, data), indexes=changed):
+            raise Stale
+        self._commit(record, head, state)
 
     async def record_at(self, seq: int) -> tuple[AnyRecord, bytes]:
         """A record that we have folded, and its hash."""
         entry = await self.store.entry(self.name, seq)
-        record = self.record_type()
+        record = self.kind.record_type()
         record.ParseFromString(entry.data)
         return record, entry.hash
 
     def _tips(self) -> tuple[Tip, Tip]:
         return Tip(self.head.seq, self.head.hash), Tip()
 
-    async def _fold(self, record: AnyRecord) -> State:
+    async def _past(self, record: AnyRecord) -> Sequence[State]:
+        """The earlier states, if the record goes back to one."""
+        return ()
+
+    async def _catch_up_to_write(self) -> None:
+        await self._catch_up()
+
+    async def _catch_up(self) -> None:
+        self.missed_announcement = False
         try:
-            return await self.evolved(record)
-        except (Unavailable, Failure):
+            while True:
+                entries = await self.store.read(self.name, self._tips()[0])
+                if entries is None:
+                    self._start_over()
+                    continue
+                for entry in entries:
+                    record, head = chain.follow(self.head, entry.data, entry.hash, self.kind.record_type)
+                    self.kind.check_judgeable(record)
+                    self._commit(record, head, self._fold(record, await self._past(record)))
+                if len(entries) < PAGE:
+                    break
+        except (BrokenChain, Damaged) as error:
+            raise self._damaged(error) from None
+        except BadInput as error:
+            raise Unjudgeable(f"This process leaves {spoken(self.name)} alone. {error}") from None
+
+    def _fold(self, record: AnyRecord, past: Sequence[State]) -> State:
+        try:
+            return self.kind.evolve(self.state, record, past)
+        except CannotJudge:
             raise
         except Exception as error:  # Stored bytes can be anything, and must fail this log alone.
             raise BrokenChain(record.link.seq, f"can't be replayed ({type(error).__name__})") from error
 
     def _commit(self, record: AnyRecord, head: Head, state: State) -> None:
         self.head, self.state = head, state
-        if key := self.request_key(record):
+        if key := self.kind.request_key(record):
             self.requests[key] = head.seq
         for follower in self.followers:
             follower(record)
@@ -123,6 +145,4 @@ class CachedLog(ABC, Generic[AnyRecord, State]):
 
     def _damaged(self, error: object) -> DamagedLog:
         logger.error("The log of %s is damaged: %s", self.name, error)
-        return DamagedLog(
-            f"The log of {self.name.replace(':', ' ')} is damaged: {error}. Restore it from a backup."
-        )
+        return DamagedLog(f"The log of {spoken(self.name)} is damaged: {error}. Restore it from a backup.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from referee.log.evidence import evidence_lines
+from referee.log.kinds import spoken
 from referee.log.signing import Signer
 from referee.service.failures import NotFound
 from referee_store.logs import Store
@@ -18,7 +19,7 @@ async def export_log(store: Store, log: str, signer: Signer) -> Iterator[bytes]:
     refusals = await store.read_all(log, side=True)
     records = await store.read_all(log)
     if not records:
-        raise NotFound(f"There is no {kind} {log_id}.")
+        raise NotFound(f"There is no {spoken(log)}.")
     return evidence_lines(kind, log_id, records, refusals, signer)
 
 

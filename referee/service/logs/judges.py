@@ -1,81 +1,78 @@
 """The appointed judges, kept in a log of their own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from referee import limits
+from referee.log.kinds import LogKind
 from referee.match.setups import checked_name
-from referee.service.clock import Clock
 from referee.service.failures import AlreadyExists, Exhausted, NotFound, RequestIdReused
 from referee.service.logs.cached_log import CachedLog
 from referee.text.typed import check_length, quoted, suggestion
 from referee.v1.log_pb2 import JudgeRecord
-from referee_store.logs import Store
+
+# Each sitting judge's name, by badge.
+Names = Mapping[str, str]
 
 
-class Judges(CachedLog[JudgeRecord, Mapping[str, str]]):
-    """The state is each sitting judge's name, by badge.
+class _JudgesKind(LogKind[JudgeRecord, Names]):
+    """Only the organiser changes the list, so a record names no sender, and is its own event."""
 
-    A badge comes from the appointing record's salt, so no later appointment can revive a token.
-    """
-
+    name = "judges"
     record_type = JudgeRecord
 
-    def __init__(self, store: Store, clock: Clock) -> None:
-        super().__init__(store, "judges")
-        self._clock = clock
+    def _events(self, state: Names | None, record: JudgeRecord, now: int) -> tuple[()]:
+        names, revoked, appointed = list((state or {}).values()), record.revoked, record.appointed
+        if record.HasField("revoked"):
+            if revoked not in names:
+                raise NotFound(f"There is no judge {quoted(revoked)}.{suggestion(revoked, names)}")
+        elif appointed in names:
+            raise AlreadyExists(
+                f"{quoted(appointed)} is a judge already. For a new token, revoke them first."
+            )
+        elif len(names) >= limits.JUDGES:
+            raise Exhausted(f"There are {limits.JUDGES:,} judges, which is the limit.")
+        return ()
 
-    async def evolved(self, record: JudgeRecord) -> Mapping[str, str]:
-        sitting = self.state or {}
+    def evolve(self, state: Names | None, record: JudgeRecord, past: Sequence[Names] = ()) -> Names:
         if record.HasField("appointed"):
-            return {**sitting, _badge(record): record.appointed}
-        return {badge: name for badge, name in sitting.items() if name != record.revoked}
+            return {**(state or {}), _badge(record): record.appointed}
+        return {badge: name for badge, name in (state or {}).items() if name != record.revoked}
 
     def request_key(self, record: JudgeRecord) -> str:
         return record.request_id
 
-    async def sitting(self) -> Mapping[str, str]:
+
+class JudgesLog(CachedLog[JudgeRecord, Names]):
+    kind = _JudgesKind()
+
+    async def sitting(self) -> Names:
         await self.refresh()
         return self.state or {}
 
-    async def appoint(self, name: str, request_id: str) -> str:
+    async def appoint(self, name: str, request_id: str, now: int) -> str:
         """Returns the badge."""
-        return _badge(
-            await self._change(
-                JudgeRecord(request_id=request_id, appointed=checked_name(name, "A judge's name"))
-            )
-        )
+        record = JudgeRecord(request_id=request_id, appointed=checked_name(name, "A judge's name"))
+        return _badge(await self._submit(record, now))
 
-    async def revoke(self, name: str, request_id: str) -> None:
-        await self._change(JudgeRecord(request_id=request_id, revoked=name))
+    async def revoke(self, name: str, request_id: str, now: int) -> None:
+        await self._submit(JudgeRecord(request_id=request_id, revoked=name), now)
 
-    async def _change(self, record: JudgeRecord) -> JudgeRecord:
+    async def _submit(self, record: JudgeRecord, now: int) -> JudgeRecord:
         check_length(record.request_id, limits.ID_CHARACTERS, "The request id")
-        async with self.lock:
-            while True:
-                await self.catch_up()
-                if seq := self.requests.get(record.request_id):
-                    first, _ = await self.record_at(seq)
-                    if (first.appointed, first.revoked) != (record.appointed, record.revoked):
-                        raise RequestIdReused
-                    return first
-                self._check(record)
-                if await self.append(record, self._clock()):
-                    return record
 
-    def _check(self, record: JudgeRecord) -> None:
-        names = list((self.state or {}).values())
-        if record.HasField("revoked"):
-            if record.revoked not in names:
-                raise NotFound(
-                    f"There is no judge {quoted(record.revoked)}.{suggestion(record.revoked, names)}"
-                )
-        elif record.appointed in names:
-            raise AlreadyExists(
-                f"{quoted(record.appointed)} is a judge already. For a new token, revoke them first."
-            )
-        elif len(names) >= limits.JUDGES:
-            raise Exhausted(f"There are {limits.JUDGES:,} judges, which is the limit.")
+        async def attempt(_: bool) -> JudgeRecord:
+            if seq := self.requests.get(record.request_id):
+                first, _hash = await self.record_at(seq)
+                if (first.appointed, first.revoked) != (record.appointed, record.revoked):
+                    raise RequestIdReused
+                return first
+            self.kind.decide(self.state, record, now)
+            await self.append(record, now)
+            return record
+
+        return await self.change(attempt)
 
 
 def _badge(record: JudgeRecord) -> str:
+    """From the appointing record's salt, so that no later appointment can revive a token."""
     return record.link.salt.hex()[:16]

@@ -1,44 +1,25 @@
 """A match's log: its records, and the refusals beside them."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from referee.games.seats import Seat
 from referee.log import chain
 from referee.log.chain import BrokenChain, Head
-from referee.match.evolve import evolve, rewinds_to
+from referee.match.evolve import rewinds_to
 from referee.match.history import History
+from referee.match.kind import MATCH
 from referee.match.state import MatchState
-from referee.service.failures import NotFound
-from referee.service.logs.cached_log import CachedLog
+from referee.service.logs.cached_log import CachedLog, Stale
 from referee.service.logs.match_history import HistoryReader
 from referee.v1.log_pb2 import Command, Record, RefusalRecord
 from referee.v1.match_pb2 import Refused
 from referee_store.errors import Damaged
 from referee_store.logs import Entry, Store, Tip
 
-# Indexes, and their scores.
-MATCHES = "matches"  # when it was created
-DEADLINES = "deadlines"  # when a clock next runs out
-CALLS = "calls"  # when its oldest open call was made
-UNREPORTED = "unreported"  # the record that gave a tournament's match its result
-
-
-def log_name(match_id: str) -> str:
-    return f"match:{match_id}"
-
-
-def match_id_of(log: str) -> str:
-    return log.removeprefix("match:")
-
-
-def request_key(command: Command) -> str:
-    """Each sender has ids of their own, so nobody can probe or spoil another's."""
-    return f"{command.role}{command.seat}{command.judge}\n{command.request_id}" if command.request_id else ""
-
 
 class MatchLog(CachedLog[Record, MatchState]):
-    record_type = Record
+    kind = MATCH
 
     def __init__(self, store: Store, name: str) -> None:
         super().__init__(store, name)
@@ -48,52 +29,18 @@ class MatchLog(CachedLog[Record, MatchState]):
         # The place in the side chain of each refused request id.
         self.refused_requests: dict[str, int] = {}
 
-    @property
-    def match(self) -> MatchState:
-        if self.state is None:
-            raise NotFound(f"There is no match {match_id_of(self.name)}.")
-        return self.state
-
-    async def evolved(self, record: Record) -> MatchState:
-        past = (await self.history(up_to=target)).states if (target := rewinds_to(record)) else ()
-        return evolve(self.state, record, past)
-
-    def request_key(self, record: Record) -> str:
-        return request_key(record.command)
-
-    def indexes(self, state: MatchState) -> Mapping[str, int]:
-        listed = {MATCHES: state.heading.created_ms}
-        if (deadline := state.deadline) is not None:
-            listed[DEADLINES] = deadline
-        if state.disputes.open_calls:
-            listed[CALLS] = state.disputes.open_calls[0].time_ms
-        if state.result is not None and state.setup.HasField("tournament"):
-            listed[UNREPORTED] = state.result_seq
-        return listed
-
     def refusal_count(self, seat: Seat) -> int:
         return self._refusal_counts[seat - 1]
 
-    async def catch_up_with_refusals(self) -> None:
-        """Only a writer needs them: an append checks both chains."""
-        try:
-            while (entries := await self.store.read(self.name, self._tips()[1], side=True)) is None:
-                self._refusals_head, self._refusal_counts, self.refused_requests = Head(), [0, 0], {}
-            for entry in entries:
-                self._note_refusal(*chain.follow(self._refusals_head, entry.data, entry.hash, RefusalRecord))
-        except (BrokenChain, Damaged) as error:
-            raise self._damaged(f"among its refusals, {error}") from None
-        await self.catch_up()
-
-    async def append_refusal(self, command: Command, refused: Refused, now: int) -> Refused | None:
-        """Numbers and logs a refusal. None if another writer got there first."""
+    async def append_refusal(self, command: Command, refused: Refused, now: int) -> Refused:
+        """Numbers and logs a refusal. Raises Stale if another writer got there first."""
         refusal = RefusalRecord(
             command=command, refused=refused, after_seq=self.head.seq, after_hash=self.head.hash
         )
         refusal.refused.number = self.refusal_count(command.seat) + 1
         data, head = chain.extend(self._refusals_head, refusal, now, secrets.token_bytes(chain.SALT_BYTES))
         if not await self.store.append(self.name, self._tips(), Entry(head.hash, data), side=True):
-            return None
+            raise Stale
         self._note_refusal(refusal, head)
         return refusal.refused
 
@@ -113,6 +60,22 @@ class MatchLog(CachedLog[Record, MatchState]):
     def weight(self) -> int:
         return super().weight() + 130 * len(self.refused_requests)
 
+    async def _past(self, record: Record) -> Sequence[MatchState]:
+        # A stored record can name any target. One that isn't behind it then fails to replay.
+        target = min(rewinds_to(record), self.head.seq)
+        return (await self.history(up_to=target)).states if target else ()
+
+    async def _catch_up_to_write(self) -> None:
+        """Only a writer needs the refusals: an append checks both chains."""
+        try:
+            while (entries := await self.store.read(self.name, self._tips()[1], side=True)) is None:
+                self._refusals_head, self._refusal_counts, self.refused_requests = Head(), [0, 0], {}
+            for entry in entries:
+                self._note_refusal(*chain.follow(self._refusals_head, entry.data, entry.hash, RefusalRecord))
+        except (BrokenChain, Damaged) as error:
+            raise self._damaged(f"among its refusals, {error}") from None
+        await self._catch_up()
+
     def _tips(self) -> tuple[Tip, Tip]:
         return Tip(self.head.seq, self.head.hash), Tip(self._refusals_head.seq, self._refusals_head.hash)
 
@@ -123,5 +86,5 @@ class MatchLog(CachedLog[Record, MatchState]):
     def _note_refusal(self, refusal: RefusalRecord, head: Head) -> None:
         self._refusals_head = head
         self._refusal_counts[refusal.command.seat - 1] += 1
-        if key := request_key(refusal.command):
+        if key := MATCH.request_key(refusal):
             self.refused_requests[key] = head.seq

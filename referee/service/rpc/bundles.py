@@ -4,21 +4,22 @@ from collections.abc import AsyncIterator, Iterator
 
 from referee.games.seats import JUDGE
 from referee.log.evidence import evidence_lines
+from referee.match.kind import MATCH
 from referee.service.auth.access import Caller
 from referee.service.failures import DamagedLog, NotFound, TryAgain
 from referee.service.logs.exports import export_log, in_chunks
-from referee.service.logs.match_log import log_name
 from referee.service.logs.matches import Matches
 from referee.service.logs.tournament_log import TournamentLog
 from referee.service.rpc.looks import log_look
+from referee.tournament.kind import TOURNAMENT
 from referee.v1.tournament_pb2 import MatchReport
 
 
 async def bundle(matches: Matches, caller: Caller, log: TournamentLog) -> AsyncIterator[bytes]:
-    snapshot = log.snapshot
+    snapshot = log.latest
     records = (await log.store.read_all(log.name))[: snapshot.seq]
     tournament_id = snapshot.state.setup.tournament_id
-    for chunk in in_chunks(evidence_lines("tournament", tournament_id, records, [], matches.signer)):
+    for chunk in in_chunks(evidence_lines(TOURNAMENT.name, tournament_id, records, [], matches.signer)):
         yield chunk
     for table in snapshot.state.tables():
         for report in table.matches:
@@ -33,11 +34,11 @@ async def _match_lines(matches: Matches, caller: Caller, report: MatchReport, ov
     except NotFound:
         return iter(())  # `verify` names the match that is missing.
     except DamagedLog:
-        return await export_log(store, log_name(report.match_id), matches.signer)
+        return await export_log(store, MATCH.log_name(report.match_id), matches.signer)
     await log_look(matches, caller, log, JUDGE, "the tournament's evidence")
     lines = await export_log(store, log.name, matches.signer)
     if over:
         await log.refresh()
-        if log.match.result_seq != report.seq:
+        if log.latest.result_seq != report.seq:
             raise TryAgain("A result was corrected while the bundle was being written. Export it again.")
     return lines

@@ -44,11 +44,11 @@ class Feed:
 
     @property
     def is_finished(self) -> bool:
-        return not self.is_behind and self.log.match.result is not None
+        return not self.is_behind and self.log.latest.result is not None
 
     def skip_to(self, now: int) -> WatchResponse:
         """Passes over the records so far, and gives the view that they lead to."""
-        state = self.log.match
+        state = self.log.latest
         self.seq = state.seq
         return WatchResponse(seq=state.seq, time_ms=state.time_ms, view=views.view(state, self._viewer, now))
 
@@ -86,7 +86,7 @@ class Feed:
         if record is None:
             self.fail(TryAgain("The match's log has been read again. Resume from your last record."))
         else:
-            self._queue.append((record, self.log.match))
+            self._queue.append((record, self.log.latest))
             self.wake()
 
 

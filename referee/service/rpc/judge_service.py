@@ -7,11 +7,11 @@ from contextlib import suppress
 from referee.errors import BadInput, Refusal
 from referee.games.seats import JUDGE, SPECTATOR, eyes_of
 from referee.match import views
+from referee.match.kind import CALLS, MATCH
 from referee.match.rulings import check_rewind
 from referee.match.state import MatchState
 from referee.service.auth.access import Access
-from referee.service.failures import Context, DamagedLog, NotFound, reporting_failures
-from referee.service.logs.match_log import CALLS, match_id_of
+from referee.service.failures import UNREADABLE, Context, reporting_failures
 from referee.service.logs.matches import Matches
 from referee.service.rpc.feed import Feeds
 from referee.service.rpc.looks import log_look, open_match
@@ -35,12 +35,12 @@ class JudgeService(JudgeServiceServicer):
         self, request: pb.AppointJudgeRequest, context: Context
     ) -> pb.AppointJudgeResponse:
         (await self._access.caller(context)).as_organiser()
-        badge = await self._access.judges.appoint(request.name, request.request_id)
+        badge = await self._access.judges.appoint(request.name, request.request_id, self._matches.clock())
         return pb.AppointJudgeResponse(name=request.name, token=self._access.judge_token(badge))
 
     async def RevokeJudge(self, request: pb.RevokeJudgeRequest, context: Context) -> pb.RevokeJudgeResponse:
         (await self._access.caller(context)).as_organiser()
-        await self._access.judges.revoke(request.name, request.request_id)
+        await self._access.judges.revoke(request.name, request.request_id, self._matches.clock())
         return pb.RevokeJudgeResponse()
 
     async def ListJudges(self, request: pb.ListJudgesRequest, context: Context) -> pb.ListJudgesResponse:
@@ -50,7 +50,7 @@ class JudgeService(JudgeServiceServicer):
     async def CallJudge(self, request: pb.CallJudgeRequest, context: Context) -> pb.CallJudgeResponse:
         caller = await self._access.caller(context)
         log = await self._matches.find(request.match_id)
-        seat = caller.as_player(log.match)
+        seat = caller.as_player(log.latest)
 
         def check_refusal_exists(_: MatchState) -> None:
             if request.about_refusal > log.refusal_count(seat):
@@ -67,7 +67,7 @@ class JudgeService(JudgeServiceServicer):
         command = Command(role=ROLE_PLAYER, seat=seat, request_id=request.request_id, call=call)
         accepted, refused = await self._matches.submit(log, command, check_refusal_exists)
         return pb.CallJudgeResponse(
-            accepted=accepted, refused=refused, view=views.view(log.match, eyes_of(seat))
+            accepted=accepted, refused=refused, view=views.view(log.latest, eyes_of(seat))
         )
 
     async def ListCalls(self, request: pb.ListCallsRequest, context: Context) -> pb.ListCallsResponse:
@@ -110,7 +110,7 @@ class JudgeService(JudgeServiceServicer):
         if not request.to_seq:
             raise BadInput("Name the record to go back to. Records count from 1.")
         try:
-            check_rewind(log.match, request.to_seq)
+            check_rewind(log.latest, request.to_seq)
         except Refusal as refusal:
             raise BadInput(f"{refusal.message} ({refusal.rule})") from None
         await log_look(
@@ -125,7 +125,7 @@ class JudgeService(JudgeServiceServicer):
         command.ruling.CopyFrom(request.ruling)
         command.ruling.DiscardUnknownFields()
         log = await self._matches.find(request.match_id)
-        setup, tournaments = log.match.setup, self._access.tournaments
+        setup, tournaments = log.latest.setup, self._access.tournaments
         if tournaments and setup.HasField("tournament") and request.ruling.HasField("result"):
             await tournaments.check_correction(setup.tournament, request.ruling.result)
 
@@ -136,16 +136,16 @@ class JudgeService(JudgeServiceServicer):
                 )
 
         accepted, refused = await self._matches.submit(log, command, check_preview_holds)
-        return pb.RuleResponse(accepted=accepted, refused=refused, view=views.view(log.match, SPECTATOR))
+        return pb.RuleResponse(accepted=accepted, refused=refused, view=views.view(log.latest, SPECTATOR))
 
     async def _open_calls(self) -> list[pb.OpenCall]:
         listed = await self._matches.cache.store.listed(CALLS, _MOST_CALLS_LISTED)
-        by_match = await asyncio.gather(*(self._calls_of(match_id_of(one.log)) for one in listed))
+        by_match = await asyncio.gather(*(self._calls_of(MATCH.id_of(one.log)) for one in listed))
         return sorted((call for calls in by_match for call in calls), key=lambda one: one.call.time_ms)
 
     async def _calls_of(self, match_id: str) -> list[pb.OpenCall]:
-        # One damaged match must not hide the other tables' calls.
-        with suppress(DamagedLog, NotFound):
-            state = (await self._matches.current(match_id)).match
+        # One unreadable match must not hide the other tables' calls.
+        with suppress(*UNREADABLE):
+            state = (await self._matches.current(match_id)).latest
             return [pb.OpenCall(match=views.summary(state), call=call) for call in state.disputes.open_calls]
         return []

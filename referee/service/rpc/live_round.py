@@ -4,10 +4,9 @@ import asyncio
 
 from referee.games.seats import SPECTATOR
 from referee.match import views
-from referee.service.failures import Archived, DamagedLog, NotFound
+from referee.service.failures import UNREADABLE, Unjudgeable
 from referee.service.logs.matches import Matches
 from referee.v1.tournament_service_pb2 import Pairing, TournamentRound
-from referee_store.errors import Damaged
 
 
 async def live(matches: Matches, paired: TournamentRound) -> TournamentRound:
@@ -21,10 +20,12 @@ async def live(matches: Matches, paired: TournamentRound) -> TournamentRound:
 async def _look(matches: Matches, pairing: Pairing) -> None:
     try:
         log = await matches.current(pairing.match_id)
-    except (Archived, DamagedLog, Damaged, NotFound) as error:
+    except Unjudgeable:
+        return  # It is being played all the same, so it needs no result by hand.
+    except UNREADABLE as error:
         pairing.damage = str(error)
         return
-    seen = views.view(log.match, SPECTATOR, matches.clock())
+    seen = views.view(log.latest, SPECTATOR, matches.clock())
     pairing.status = seen.status
     pairing.open_calls.extend(seen.open_calls)
     if seen.HasField("clocks"):

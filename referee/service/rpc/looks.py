@@ -12,15 +12,15 @@ async def open_match(
 ) -> tuple[MatchLog, Viewer]:
     """The match, up to date, and the eyes through which the caller sees it. It must have record `seq`."""
     log = await matches.find(match_id)
-    viewer = caller.viewer_of(log.match, asked)
+    viewer = caller.viewer_of(log.latest, asked)
     await matches.settle(log)
-    check_record(log.match, seq)
+    check_record(log.latest, seq)
     await log_look(matches, caller, log, viewer, what)
     return log, viewer
 
 
 async def log_look(matches: Matches, caller: Caller, log: MatchLog, viewer: Viewer, what: str) -> None:
-    if caller.is_official and viewer != SPECTATOR and log.match.result is None:
+    if caller.is_official and viewer != SPECTATOR and log.latest.result is None:
         command = caller.as_official()
         command.look = what if viewer == JUDGE else f"{what}, as seat {letter(seat_of(viewer))} sees it"
         await matches.submit(log, command)

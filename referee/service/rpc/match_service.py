@@ -14,12 +14,13 @@ from referee.games.registry import GAMES
 from referee.games.seats import JUDGE, SEATS, eyes_of
 from referee.match import views
 from referee.match.actions import complete_action
+from referee.match.kind import MATCH, MATCHES
 from referee.match.rulebook import rules_of
 from referee.service.auth.access import Access, Caller
-from referee.service.failures import Archived, Context, DamagedLog, NotFound, reporting_failures
+from referee.service.failures import UNREADABLE, Context, reporting_failures
 from referee.service.hosting import metrics
 from referee.service.logs.exports import export_log, in_chunks
-from referee.service.logs.match_log import MATCHES, MatchLog, match_id_of
+from referee.service.logs.match_log import MatchLog
 from referee.service.logs.matches import Matches, Verdict
 from referee.service.rpc import paging
 from referee.service.rpc.feed import Feeds
@@ -58,7 +59,7 @@ class MatchService(MatchServiceServicer):
         if request.at_seq:
             then = (await log.history(request.at_seq)).state_at(request.at_seq)
             return pb.GetViewResponse(view=views.view(then, viewer))
-        return pb.GetViewResponse(view=views.view(log.match, viewer, self._matches.clock()))
+        return pb.GetViewResponse(view=views.view(log.latest, viewer, self._matches.clock()))
 
     async def SubmitAction(
         self, request: pb.SubmitActionRequest, context: Context
@@ -66,7 +67,7 @@ class MatchService(MatchServiceServicer):
         caller = await self._access.caller(context)
         log = await self._matches.find(request.match_id)
         accepted, refused = await self._submit(caller, log, request)
-        view = views.view(log.match, eyes_of(caller.seat_in(log.match)), self._matches.clock())
+        view = views.view(log.latest, eyes_of(caller.seat_in(log.latest)), self._matches.clock())
         return pb.SubmitActionResponse(accepted=accepted, refused=refused, view=view)
 
     async def Watch(self, request: pb.WatchRequest, context: Context) -> AsyncIterator[pb.WatchResponse]:
@@ -93,7 +94,7 @@ class MatchService(MatchServiceServicer):
         if not first.HasField("join"):
             raise BadInput("The first message of Play is a join.")
         join = first.join
-        caller.as_player((await self._matches.find(join.match_id)).match)
+        caller.as_player((await self._matches.find(join.match_id)).latest)
         log, viewer = await open_match(self._matches, caller, join.match_id, join.viewer, "", join.after_seq)
         with self._feeds.open(log, caller, viewer, join.after_seq) as feed:
             if join.from_now:
@@ -111,7 +112,7 @@ class MatchService(MatchServiceServicer):
         caller = await self._access.caller(context)
         log = await self._matches.find(request.match_id)
         await self._matches.settle(log)
-        await self._access.check_export(caller, log.match)
+        await self._access.check_export(caller, log.latest)
         await log_look(self._matches, caller, log, JUDGE, "the evidence")
         for chunk in in_chunks(await export_log(self._store, log.name, self._matches.signer)):
             yield pb.ExportMatchResponse(chunk=chunk)
@@ -119,7 +120,7 @@ class MatchService(MatchServiceServicer):
     async def ListMatches(self, request: pb.ListMatchesRequest, context: Context) -> pb.ListMatchesResponse:
         (await self._access.caller(context)).as_official()
         logs, token = await paging.newest_first(self._store, MATCHES, request.page_size, request.page_token)
-        summaries = await asyncio.gather(*(self._summary(match_id_of(log)) for log in logs))
+        summaries = await asyncio.gather(*(self._summary(MATCH.id_of(log)) for log in logs))
         return pb.ListMatchesResponse(matches=summaries, next_page_token=token)
 
     async def ListGames(self, request: pb.ListGamesRequest, context: Context) -> pb.ListGamesResponse:
@@ -147,10 +148,10 @@ class MatchService(MatchServiceServicer):
     async def _submit(self, caller: Caller, log: MatchLog, request: pb.SubmitActionRequest) -> Verdict:
         command = Command(
             role=ROLE_PLAYER,
-            seat=caller.as_player(log.match),
+            seat=caller.as_player(log.latest),
             request_id=request.request_id,
             prompt_id=request.prompt_id,
-            action=complete_action(log.match.game, request.action),
+            action=complete_action(log.latest.game, request.action),
         )
         began, seq_before = time.monotonic(), log.head.seq
         verdict = await self._matches.submit(log, command)
@@ -169,15 +170,15 @@ class MatchService(MatchServiceServicer):
     ) -> Verdict:
         if not self._access.rates.take(caller.token):
             await self._access.rates.refuse()
-        if request.match_id not in ("", log.match.setup.match_id):
+        if request.match_id not in ("", log.latest.setup.match_id):
             raise BadInput("This stream has joined another match.")
         await self._access.confirm(caller)
         return await self._submit(caller, log, request)
 
     async def _summary(self, match_id: str) -> pb.MatchSummary:
         try:
-            return views.summary((await self._matches.current(match_id)).match)
-        except (Archived, DamagedLog, NotFound) as error:
+            return views.summary((await self._matches.current(match_id)).latest)
+        except UNREADABLE as error:
             return pb.MatchSummary(match_id=match_id, damage=str(error))
 
 

@@ -1,7 +1,7 @@
 """The calls that change a tournament, once it is known who may make them."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from referee.errors import BadInput, Problem, Refusal, TooLarge
 from referee.service.background.reconciler import Reconciler
@@ -38,12 +38,12 @@ class Changes:
 
         try:
             if request.dry_run:
-                state, command = log.snapshot.state, Command()
+                state, command = log.latest.state, Command()
                 await asyncio.to_thread(fill_in, state, command)
                 state = evolve(state, decide(state, command))
             else:
                 command = (await self._tournaments.submit(log, sender, fill_in)).command
-                state = log.snapshot.state
+                state = log.latest.state
         except Refusal as refusal:
             return pb.RegisterPlayersResponse(refused=refusal.as_data())
         except BadInput as error:
@@ -78,13 +78,13 @@ class Changes:
             command.replace_token = view.directory(state).find(request.player).id
 
         record = await self._tournaments.submit(log, sender, fill_in)
-        state = log.snapshot.state
+        state = log.latest.state
         return pb.ReplacePlayerTokenResponse(
             player=self.with_token(state, state.players[record.command.replace_token])
         )
 
     async def preview(self, log: TournamentLog, request: pb.PreviewRoundRequest) -> pb.PreviewRoundResponse:
-        state = log.snapshot.state
+        state = log.latest.state
         command = Command(start_round=_start_round(state, request.swaps, request.cut))
         try:
             events = await asyncio.to_thread(decide, state, command)
@@ -102,7 +102,7 @@ class Changes:
         def fill_in(state: State, command: Command) -> None:
             command.start_round.CopyFrom(_start_round(state, request.swaps, request.cut))
 
-        def check_preview_holds(events: list[Event]) -> None:
+        def check_preview_holds(events: Sequence[Event]) -> None:
             if request.preview_id not in ("", rounds.preview_id(events[0].round_started)):
                 raise Refusal("T-2", "These are no longer the pairings that were previewed. Preview again.")
 

@@ -9,9 +9,8 @@ from google.protobuf.message import Message
 from referee.errors import BadInput
 from referee.service.auth.access import Access, Caller
 from referee.service.background.reconciler import Reconciler
-from referee.service.failures import Context, DamagedLog, Forbidden, NotFound, reporting_failures
+from referee.service.failures import UNREADABLE, Context, Forbidden, reporting_failures
 from referee.service.logs.matches import Matches
-from referee.service.logs.tournament_log import TOURNAMENTS, Snapshot, tournament_id_of
 from referee.service.logs.tournaments import Tournaments, fingerprint
 from referee.service.rpc import live_round, paging
 from referee.service.rpc.bundles import bundle
@@ -19,6 +18,8 @@ from referee.service.rpc.feed import Feeds
 from referee.service.rpc.tournament_changes import Changes
 from referee.tournament import view
 from referee.tournament.files import sheets
+from referee.tournament.kind import TOURNAMENT, TOURNAMENTS
+from referee.tournament.snapshot import Snapshot
 from referee.tournament.standings import ranking
 from referee.tournament.state import DROPPED
 from referee.v1 import tournament_service_pb2 as pb
@@ -46,7 +47,7 @@ class TournamentService(TournamentServiceServicer):
     ) -> pb.CreateTournamentResponse:
         sender = _sender(await self._organiser(context), request, request.request_id)
         log = await self._tournaments.create(sender, request.settings)
-        return pb.CreateTournamentResponse(tournament=log.snapshot.summary)
+        return pb.CreateTournamentResponse(tournament=log.latest.summary)
 
     async def ListTournaments(
         self, request: pb.ListTournamentsRequest, context: Context
@@ -55,10 +56,10 @@ class TournamentService(TournamentServiceServicer):
         store = self._matches.cache.store
         logs, token = await paging.newest_first(store, TOURNAMENTS, request.page_size, request.page_token)
         response = pb.ListTournamentsResponse(next_page_token=token)
-        for tournament_id in map(tournament_id_of, logs):
+        for tournament_id in map(TOURNAMENT.id_of, logs):
             try:
-                response.tournaments.append((await self._tournaments.find(tournament_id)).snapshot.summary)
-            except (DamagedLog, NotFound) as error:
+                response.tournaments.append((await self._tournaments.find(tournament_id)).latest.summary)
+            except UNREADABLE as error:
                 response.tournaments.add(tournament_id=tournament_id, damage=str(error))
         return response
 
@@ -66,7 +67,7 @@ class TournamentService(TournamentServiceServicer):
         self, request: pb.GetTournamentRequest, context: Context
     ) -> pb.GetTournamentResponse:
         caller = await self._access.caller(context)
-        snapshot = (await self.reconciler.current(_named(request.tournament_id, caller))).snapshot
+        snapshot = (await self.reconciler.current(_named(request.tournament_id, caller))).latest
         return pb.GetTournamentResponse(tournament=snapshot.summary, place=_place(caller, snapshot))
 
     async def WatchTournament(
@@ -89,6 +90,8 @@ class TournamentService(TournamentServiceServicer):
                     with suppress(TimeoutError):
                         async with asyncio.timeout(_QUIET_SECONDS):
                             await changed.wait()
+                    if changed.is_set() and log.state is sent:
+                        await log.refresh()  # There is a record that can't be read, and this says why.
 
     async def RegisterPlayers(
         self, request: pb.RegisterPlayersRequest, context: Context
@@ -102,7 +105,7 @@ class TournamentService(TournamentServiceServicer):
         caller = await self._access.caller(context)
         if request.with_tokens:
             caller.as_organiser()
-        state = (await self.reconciler.current(request.tournament_id)).snapshot.state
+        state = (await self.reconciler.current(request.tournament_id)).latest.state
         if request.with_decks and not (state.over or caller.is_official):
             raise Forbidden("Deck lists are secret until the tournament is over.")
         response = pb.ListPlayersResponse()
@@ -123,7 +126,7 @@ class TournamentService(TournamentServiceServicer):
             caller.as_official()
         log = await self.reconciler.current(tournament_id)
         if is_entrant:
-            named = view.directory(log.snapshot.state).find(request.player or caller.player_id)
+            named = view.directory(log.latest.state).find(request.player or caller.player_id)
             if named.id != caller.player_id or request.status != DROPPED:
                 raise Forbidden("A player may only drop themselves.")
             sender.set_status.player_id = caller.player_id
@@ -189,7 +192,7 @@ class TournamentService(TournamentServiceServicer):
         if not caller.tournament_id or caller.tournament_id != request.tournament_id:
             caller.as_official()
         log = await self.reconciler.current(request.tournament_id)
-        if not (caller.is_official or log.snapshot.state.over):
+        if not (caller.is_official or log.latest.state.over):
             raise Forbidden("The bundle holds the deck lists, so players get it once the tournament is over.")
         with self._feeds.admit(log.name, caller):
             async for chunk in bundle(self._matches, caller, log):
@@ -202,7 +205,7 @@ class TournamentService(TournamentServiceServicer):
 
     async def _public(self, tournament_id: str, context: Context) -> Snapshot:
         await self._access.caller(context)
-        return (await self.reconciler.current(tournament_id)).snapshot
+        return (await self.reconciler.current(tournament_id)).latest
 
 
 def _sender(caller: Caller, request: Message, request_id: str) -> TournamentCommand:

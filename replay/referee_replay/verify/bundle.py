@@ -4,26 +4,34 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from referee.errors import BadInput
+from referee.log.chain import BrokenChain
 from referee.log.envelope import Envelope, Fault, read_envelope
 from referee.match.history import History
+from referee.match.kind import MATCH
 from referee.match.setups import prepare_setup
 from referee.text.counting import counted
 from referee.tournament import settings
+from referee.tournament.kind import TOURNAMENT
 from referee.tournament.standings import ranking
 from referee.tournament.state import State, Table
 from referee.v1.match_pb2 import Setup
+from referee.v1.tournament_pb2 import MatchReport
 from referee_replay.verify.bundle_file import read_tournament
 from referee_replay.verify.match import verify_envelope
-from referee_replay.verify.tournament import TournamentLog, check_log
+from referee_replay.verify.records import decided_again
 from referee_replay.verify.trust import Trust, key_ground
 
 
 @dataclass
 class BundleVerification:
     envelope: Envelope
-    log: TournamentLog
     trust: Trust
     fault: Fault | None = None
+    # The tournament, as far as its first bad record.
+    state: State = field(default_factory=State)
+    # All that it was told of each match, with the record that says so.
+    reports: dict[str, list[tuple[int, MatchReport]]] = field(default_factory=dict)
+    swaps: int = 0
     # The matches that have been read.
     match_ids: list[str] = field(default_factory=list)
     match_records: int = 0
@@ -33,7 +41,7 @@ class BundleVerification:
     unreported: int = 0
 
     def summary(self) -> str:
-        state = self.log.state
+        state = self.state
         winner = ranking.winner(state)
         outcome = (
             f"{state.label(winner)} wins." if winner else "No winner." if state.over else "Not finished."
@@ -43,38 +51,51 @@ class BundleVerification:
 
     def grounds(self) -> list[str]:
         """What a good result rests on, in plain words."""
-        log, key = self.log, self.envelope.public_key
         said = [
             f"The tournament's records ({len(self.envelope.records)}) chain up to the seal.",
-            f"The pairings{' and standings' * log.state.over} follow from the results and the seed.",
+            f"The pairings{' and standings' * self.state.over} follow from the results and the seed.",
         ]
         if self.match_ids:
             said.append(
                 f"Its matches ({len(self.match_ids):,}, with {self.match_records:,} records) verify, "
                 "were set up as registered, and gave the results that it counts."
             )
-        by_hand = sum(table.by_hand for table in log.state.tables())
+        by_hand = sum(table.by_hand for table in self.state.tables())
         counts = {
             "Results entered by hand, which rest on a judge's word": by_hand,
-            "Swaps that the organiser made in the pairings": log.swaps,
+            "Swaps that the organiser made in the pairings": self.swaps,
             "Matches whose cards differ from those that the event's settings give today": self.of_other_cards,
             "Results that had not reached the standings when this file was made": self.unreported,
             "Receipts given that it agrees with": self.receipts,
         }
         said += [f"{what}: {count}." for what, count in counts.items() if count]
-        return [*said, key_ground(key, bool(self.trust.public_keys))]
+        return [*said, key_ground(self.envelope.public_key, bool(self.trust.public_keys))]
 
 
 def verify_bundle(lines: Iterator[bytes], trust: Trust) -> BundleVerification:
     """Holds one match at a time. Raises BadInput if this is no bundle, or needs a later referee."""
-    envelope = read_tournament(lines)
-    found = BundleVerification(envelope, check_log(envelope), trust)
-    found.fault = found.log.fault or trust.key_fault(envelope) or _matches_fault(found, lines)
+    found = BundleVerification(read_tournament(lines), trust)
+    found.fault = _records_fault(found) or trust.key_fault(found.envelope) or _matches_fault(found, lines)
     return found
 
 
+def _records_fault(found: BundleVerification) -> Fault | None:
+    envelope = found.envelope
+    try:
+        for record, snapshot in decided_again(TOURNAMENT, envelope):
+            found.state = snapshot.state
+            found.swaps += len(record.command.start_round.swaps)
+            for report in (event.reported for event in record.events if event.HasField("reported")):
+                found.reports.setdefault(report.match_id, []).append((record.link.seq, report))
+    except BrokenChain as broken:
+        return Fault(f"The tournament's record {broken.seq} {broken.why}.", broken.seq)
+    if envelope.fault is None and (envelope.refusals or not envelope.records):
+        return Fault("A tournament's log has at least one record, and no refusals.")
+    return envelope.fault
+
+
 def _matches_fault(found: BundleVerification, lines: Iterator[bytes]) -> Fault | None:
-    for table in found.log.state.tables():
+    for table in found.state.tables():
         for match_id in (match.match_id for match in table.matches):
             if fault := _match_fault(found, lines, table, match_id):
                 where = f"Round {table.round}, table {table.number}, match {match_id}"
@@ -89,7 +110,7 @@ def _match_fault(
         envelope = read_envelope(lines)
     except BadInput:
         return Fault("It is missing: the file is cut short or damaged here.")
-    if (envelope.kind, envelope.id) != ("match", match_id):
+    if (envelope.kind, envelope.id) != (MATCH.name, match_id):
         return Fault("It is missing or out of order: something else stands in its place.")
     checked = verify_envelope(envelope, found.trust)
     found.match_ids.append(match_id)
@@ -105,7 +126,7 @@ def _match_fault(
 
 
 def _setup_fault(found: BundleVerification, table: Table, history: History) -> Fault | None:
-    state, setup = found.log.state, history.records[0].command.begin
+    state, setup = found.state, history.records[0].command.begin
     if setup == _setup_for(state, table, setup, state.settings.cards):
         return None
     # The built-in cards may have been corrected since, and the match holds those that it was played with.
@@ -129,7 +150,7 @@ def _setup_for(state: State, table: Table, played: Setup, cards: str) -> Setup |
 
 def _results_fault(found: BundleVerification, envelope: Envelope, history: History) -> Fault | None:
     last_seq = 0
-    for seq, report in found.log.reports.get(envelope.id, ()):
+    for seq, report in found.reports.get(envelope.id, ()):
         last_seq = report.seq
         if last_seq > len(envelope.records) or envelope.records[last_seq - 1][0] != report.record_hash:
             return Fault(
@@ -141,7 +162,7 @@ def _results_fault(found: BundleVerification, envelope: Envelope, history: Histo
             return Fault(f"Its result is not the one that the tournament's record {seq} counts.", last_seq)
     result_seq = history.latest.result_seq
     if result_seq != last_seq:
-        if found.log.state.over:
+        if found.state.over:
             return Fault(f"The result of record {result_seq} never reached the final standings.", result_seq)
         found.unreported += 1
     return None

@@ -11,14 +11,14 @@ from referee.errors import BadInput, TooLarge
 from referee.files import read_bytes
 from referee.log.envelope import Envelope, lines_of, read_envelope
 from referee.log.ids import is_id
+from referee.tournament.kind import TOURNAMENT
 
-_KIND = "tournament"
 _HEADER_BYTES = 65_536
 
 
 def is_bundle(data: bytes) -> bool:
     with suppress(BadInput):
-        return read_envelope(islice(lines_of(data[:_HEADER_BYTES]), 1)).kind == _KIND
+        return read_envelope(islice(lines_of(data[:_HEADER_BYTES]), 1)).kind == TOURNAMENT.name
     return False
 
 
@@ -37,7 +37,7 @@ def bundle_lines(path: Path) -> Iterator[bytes]:
 
 def read_tournament(lines: Iterator[bytes]) -> Envelope:
     envelope = read_envelope(lines)
-    if envelope.kind != _KIND:
+    if envelope.kind != TOURNAMENT.name:
         raise BadInput("This is not a tournament's bundle.")
     return envelope
 

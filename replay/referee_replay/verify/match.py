@@ -3,16 +3,14 @@
 from dataclasses import dataclass, field
 
 from referee.errors import BadInput, Refusal
-from referee.games.registry import find_game
 from referee.log import chain
 from referee.log.chain import BrokenChain, Head
 from referee.log.envelope import Envelope, Fault, lines_of, read_envelope
-from referee.match.actions import complete_action
-from referee.match.decide import begin, decide
 from referee.match.history import History
-from referee.match.setups import check_setup
+from referee.match.kind import MATCH
 from referee.text.typed import quoted
-from referee.v1.log_pb2 import Command, Record, RefusalRecord
+from referee.v1.log_pb2 import Record, RefusalRecord
+from referee_replay.verify.records import decided_again
 from referee_replay.verify.trust import Trust, key_ground, receipt_fault
 
 _REPLACED = "it, or one before it, has been replaced"
@@ -59,7 +57,7 @@ def verify_match(data: bytes, trust: Trust | None = None) -> Verification:
 
 
 def verify_envelope(envelope: Envelope, trust: Trust) -> Verification:
-    if envelope.kind != "match":
+    if envelope.kind != MATCH.name:
         raise BadInput(f"This is the evidence of a {quoted(envelope.kind)}, not of a match.")
     found = Verification(envelope, is_pinned=bool(trust.public_keys))
     receipts = trust.receipts_of(envelope.id)
@@ -76,59 +74,14 @@ def verify_envelope(envelope: Envelope, trust: Trust) -> Verification:
 
 
 def _records_fault(found: Verification) -> Fault | None:
-    head, history = Head(), found.history
-    requests = set()
+    history = found.history
     try:
-        for stated_hash, data in found.envelope.records:
-            record, head = chain.follow(head, data, stated_hash, Record)
-            command = record.command
-            if head.seq == 1:
-                _check_subject(command, found.envelope.id)
-            request = (command.role, command.seat, command.judge, command.request_id)
-            if command.request_id and request in requests:
-                raise BrokenChain(head.seq, "applies a request for the second time")
-            requests.add(request)
-            if objection := _objection(history, record):
-                raise BrokenChain(head.seq, objection)
-            try:
-                history.add(record)
-            except Exception as error:  # A forged record can hold anything.
-                raise BrokenChain(head.seq, "can't be replayed") from error
+        for record, state in decided_again(MATCH, found.envelope, history.states):
+            history.records.append(record)
+            history.states.append(state)
     except BrokenChain as broken:
         return Fault(f"Record {broken.seq} {broken.why}.", broken.seq)
     return None
-
-
-def _check_subject(command: Command, match_id: str) -> None:
-    setup = command.begin
-    if not command.HasField("begin") or setup.match_id != match_id or not setup.rules_version:
-        raise BrokenChain(1, "doesn't begin the match that the header names")
-    if setup.rules_version > find_game(setup.game).rules_version:
-        raise BadInput(
-            f"This match was judged under rules version {setup.rules_version}: it needs a later referee."
-        )
-
-
-def _objection(history: History, record: Record) -> str:
-    """What today's rules have against a record."""
-    command = record.command
-    try:
-        if history.states:
-            state = history.latest
-            if command.HasField("action") and complete_action(state.game, command.action) != command.action:
-                return "holds an action in a form that the referee doesn't store"
-            events = decide(state, command, record.link.time_ms)
-        else:
-            check_setup(command.begin)
-            events = begin(command.begin)
-    except Refusal as refusal:
-        what = f"move, {quoted(command.action.notation)}" if command.HasField("action") else "command"
-        return f"holds an illegal {what}. {refusal.rule}: {refusal.message.removesuffix('.')}"
-    except BadInput as error:
-        return f"holds a command that is not valid: {str(error).removesuffix('.')}"
-    except Exception:  # A forged record can hold anything.
-        return "holds a command that the rules can't decide"
-    return "" if events == list(record.events) else "holds events that don't follow from its command"
 
 
 def _refusals_fault(found: Verification) -> Fault | None:
@@ -154,7 +107,7 @@ def _refusals_fault(found: Verification) -> Fault | None:
 def _is_refused_again(history: History, refusal: RefusalRecord) -> bool:
     state = history.state_at(refusal.after_seq)
     try:
-        decide(state, refusal.command, state.time_ms)
+        MATCH.decide(state, Record(command=refusal.command), state.time_ms)
     except Refusal as again:
         return (again.rule, again.code) == (refusal.refused.rule, refusal.refused.code)
     except Exception:  # A forged refusal can hold anything.

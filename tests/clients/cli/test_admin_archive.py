@@ -4,8 +4,8 @@ import pytest
 
 from referee.errors import BadInput
 from referee.log.envelope import lines_of
+from referee.match.kind import UNREPORTED
 from referee.service.auth.keys import load_keys, load_or_make_keys
-from referee.service.logs.match_log import UNREPORTED
 from referee.v1.dispute_pb2 import RULING_KIND_NOTE, Ruling
 from referee_admin.archive import Archiver, unarchive
 from referee_cli.output import terminal

@@ -6,7 +6,7 @@ import pytest
 
 from referee import limits
 from referee.log.signing import is_signed, receipt_statement
-from referee.service.logs.match_log import log_name
+from referee.match.kind import MATCH
 from referee.v1.bash_and_smash_pb2 import BashAndSmashAction
 from referee.v1.match_pb2 import REFUSAL_CODE_STALE_PROMPT, Action, TimeControl
 from referee.v1.precious_memories_pb2 import PreciousMemoriesAction
@@ -173,7 +173,7 @@ async def test_an_accepted_action_takes_one_command_of_redis(service, monkeypatc
 async def test_a_damaged_log_fails_that_match_alone(service, damage):
     match, other = await service.match(), await service.match()
     await match.play("a: hit 6", "b: hit 1")
-    key = stream_keys(log_name(match.id))[0]
+    key = stream_keys(MATCH.log_name(match.id))[0]
     if damage == "garbage":
         await service.redis.xadd(key, {"hash": b"x", "data": b"y"}, id="4-0")
     elif damage == "gap":

@@ -11,13 +11,12 @@ from referee.log import chain
 from referee.log.envelope import lines_of, read_envelope
 from referee.log.evidence import evidence_lines
 from referee.log.signing import Signer
-from referee.tournament.decide import decide
+from referee.tournament.decide import RULES_VERSION, decide
 from referee.tournament.state import State, evolve
 from referee.v1.dispute_pb2 import RULING_KIND_CORRECT_RESULT, Ruling
 from referee.v1.log_pb2 import ROLE_JUDGE
 from referee.v1.result_pb2 import Result
 from referee.v1.tournament_pb2 import Swap, TournamentRecord
-from referee_replay.verify import tournament
 from referee_replay.verify.audit import audit_file
 from referee_replay.verify.bundle import verify_bundle
 from referee_replay.verify.bundle_file import matches_in
@@ -98,7 +97,7 @@ def change_partners(record):
 def test_a_bundle_verifies_and_says_what_rests_on_a_persons_word(sample):
     found = verified(sample.bundle, Trust([sample.signer.public_key]))
     assert (found.fault, len(found.match_ids)) == (None, 5)
-    assert found.summary().endswith(f"{found.log.state.label(found.log.state.rounds[-1][0].b)} wins.")
+    assert found.summary().endswith(f"{found.state.label(found.state.rounds[-1][0].b)} wins.")
     grounds = " ".join(found.grounds())
     assert "judge's word: 1." in grounds
     assert "in the pairings: 1." in grounds
@@ -137,7 +136,7 @@ def sign_as_a_judge(record):
     [
         ("start_round", change_partners, "pairings that don't follow"),
         ("finish", promote_the_last, "standings that don't follow"),
-        ("start_round", sign_as_a_judge, "may not give"),
+        ("start_round", sign_as_a_judge, "not one that its sender may give"),
     ],
 )
 def test_a_forged_record_is_named(sample, kind, change, why):
@@ -187,7 +186,7 @@ def test_another_key_is_caught(sample):
 
 def test_an_old_version_number_does_not_excuse_forged_pairings(sample, monkeypatch):
     bundle, seq = forged(sample, "start_round", change_partners)
-    monkeypatch.setattr(tournament, "RULES_VERSION", tournament.RULES_VERSION + 1)
+    monkeypatch.setattr("referee.tournament.decide.RULES_VERSION", RULES_VERSION + 1)
     assert verified(sample.bundle).fault is None
     assert verified(bundle).fault.seq == seq
 

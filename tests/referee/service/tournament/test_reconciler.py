@@ -1,10 +1,10 @@
 """What is left when a referee dies between two logs is finished by another, with nobody asking."""
 
+from referee.match.kind import UNREPORTED
 from referee.service.logs.cache import LogCache
-from referee.service.logs.match_log import UNREPORTED
-from referee.service.logs.tournament_log import OWING
 from referee.service.logs.tournaments import Tournaments
 from referee.tournament import settings
+from referee.tournament.kind import OWING
 from referee.v1.dispute_pb2 import RULING_KIND_CORRECT_RESULT, Ruling
 from referee.v1.log_pb2 import ROLE_ORGANISER
 from referee.v1.result_pb2 import Result
@@ -33,7 +33,7 @@ async def test_a_round_whose_referee_died_halfway_gets_each_match_once(service):
     dying = Tournaments(LogCache(service.store), None, service.clock)
     log = await dying.find(cup.id)
     await dying.submit(log, TournamentCommand(role=ROLE_ORGANISER, start_round={}), lambda *_: None)
-    state = log.snapshot.state
+    state = log.latest.state
     table = state.rounds[0][1]
     await service.running.matches.create(
         settings.match_request(state, table), table.matches[0].match_id, settings.place_of(state, table)

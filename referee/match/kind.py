@@ -1,0 +1,85 @@
+"""A match as a kind of log."""
+
+from collections.abc import Mapping, Sequence
+
+from referee.errors import BadInput, CannotJudge
+from referee.games.registry import find_game
+from referee.games.seats import SEATS
+from referee.log.kinds import LogKind
+from referee.match.actions import complete_action
+from referee.match.decide import begin, decide
+from referee.match.evolve import evolve
+from referee.match.setups import check_setup
+from referee.match.state import MatchState
+from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_ORGANISER, ROLE_PLAYER, ROLE_REFEREE, Record, RefusalRecord
+from referee.v1.match_pb2 import Event
+
+# Indexes, and their scores.
+MATCHES = "matches"  # when it was created
+DEADLINES = "deadlines"  # when a clock next runs out
+CALLS = "calls"  # when its oldest open call was made
+UNREPORTED = "unreported"  # the record that gave a tournament's match its result
+
+_WHO_MAY = {
+    "begin": (ROLE_ORGANISER,),
+    "action": (ROLE_PLAYER,),
+    "call": (ROLE_PLAYER,),
+    "ruling": (ROLE_JUDGE, ROLE_ORGANISER),
+    "look": (ROLE_JUDGE, ROLE_ORGANISER),
+    "check_clocks": (ROLE_REFEREE,),
+    "outage": (ROLE_REFEREE,),
+}
+
+
+class _MatchKind(LogKind[Record, MatchState]):
+    name = "match"
+    record_type = Record
+    indexes = (MATCHES, DEADLINES, CALLS, UNREPORTED)
+
+    def _events(self, state: MatchState | None, record: Record, now: int) -> list[Event]:
+        command = record.command
+        if command.HasField("begin") != (state is None):
+            raise BadInput("A match begins once, with its first record.")
+        return begin(command.begin) if state is None else decide(state, command, now)
+
+    def evolve(self, state: MatchState | None, record: Record, past: Sequence[MatchState] = ()) -> MatchState:
+        return evolve(state, record, past)
+
+    def request_key(self, record: Record | RefusalRecord) -> str:
+        command = record.command
+        return command.request_id and f"{command.role}{command.seat}{command.judge}\n{command.request_id}"
+
+    def is_permitted(self, record: Record) -> bool:
+        command = record.command
+        roles = _WHO_MAY.get(command.WhichOneof("kind") or "", ())
+        return command.role in roles and (command.role != ROLE_PLAYER or command.seat in SEATS)
+
+    def scores(self, state: MatchState) -> Mapping[str, int]:
+        listed = {MATCHES: state.heading.created_ms}
+        if (deadline := state.deadline) is not None:
+            listed[DEADLINES] = deadline
+        if state.disputes.open_calls:
+            listed[CALLS] = state.disputes.open_calls[0].time_ms
+        if state.result is not None and state.setup.HasField("tournament"):
+            listed[UNREPORTED] = state.result_seq
+        return listed
+
+    def check_judgeable(self, record: Record) -> None:
+        if record.link.seq == 1 and self.id_begun_by(record):
+            setup = record.command.begin
+            if (version := setup.rules_version) > find_game(setup.game).rules_version:
+                raise CannotJudge(f"This match is under rules version {version}: it needs a later referee.")
+
+    def check_stored(self, state: MatchState | None, record: Record) -> None:
+        command = record.command
+        if state is None:
+            check_setup(command.begin)
+        elif command.HasField("action") and complete_action(state.game, command.action) != command.action:
+            raise BadInput("Its action is in a form that the referee doesn't store.")
+
+    def id_begun_by(self, record: Record) -> str:
+        setup = record.command.begin
+        return setup.match_id if setup.rules_version else ""
+
+
+MATCH = _MatchKind()
