@@ -3,7 +3,7 @@
 Write the English as a literal in the call, with {name} for each argument: `catalogue` finds it there.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache
@@ -52,6 +52,12 @@ def say(english: str, /, **arguments: object) -> str:
 def say_counted(one: str, many: str, /, count: int, **arguments: object) -> str:
     translated = catalogue.translation(language()).ngettext(one, many, count)
     return _formatted(translated, one if count == 1 else many, {"count": count, **arguments})
+
+
+def listed(items: Sequence[object]) -> str:
+    """One or more, as in "a, b and c"."""
+    *rest, last = map(str, items)
+    return say("{some} and {last}", some=say(", ").join(rest), last=last) if rest else last
 
 
 @contextmanager

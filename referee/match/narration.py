@@ -4,27 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from referee.games.game import Sentence
 from referee.games.registry import find_game
+from referee.locales.sentences import filled
+from referee.locales.wording import listed, say
 from referee.v1 import dispute_pb2 as kinds
-from referee.v1.dispute_pb2 import Call
+from referee.v1.dispute_pb2 import Call, Ruling
 from referee.v1.match_pb2 import Event
 from referee.v1.match_service_pb2 import WatchResponse
 from referee.v1.result_pb2 import Result
-
-_RULINGS = {
-    kinds.RULING_KIND_NO_ACTION: "takes no action",
-    kinds.RULING_KIND_NOTE: "makes a note",
-    kinds.RULING_KIND_WARNING: "warns {name}",
-    kinds.RULING_KIND_EXTRA_TIME: "gives {name} {seconds} s more",
-    kinds.RULING_KIND_PAUSE: "pauses the match",
-    kinds.RULING_KIND_RESUME: "resumes the match",
-    kinds.RULING_KIND_ROUND_LOSS: "gives {name} a round loss",
-    kinds.RULING_KIND_MATCH_LOSS: "gives {name} a match loss",
-    kinds.RULING_KIND_DOUBLE_LOSS: "gives both players a loss",
-    kinds.RULING_KIND_DISQUALIFICATION: "disqualifies {name}",
-    kinds.RULING_KIND_AGREED_DRAW: "records an agreed draw",
-    kinds.RULING_KIND_CORRECT_RESULT: "corrects the result",
-    kinds.RULING_KIND_REWIND: "takes the match back to record {to_seq}",
-}
 
 
 def narrate(update: WatchResponse) -> Iterator[Sentence]:
@@ -40,64 +26,94 @@ def narrate(update: WatchResponse) -> Iterator[Sentence]:
 
 
 def narrate_result(result: Result, names: Sequence[str]) -> Sentence:
-    outcome = (
-        f"{names[result.winner - 1]} wins"
-        if result.winner
-        else "Both lose"
-        if result.double_loss
-        else "A draw"
-    )
-    return Sentence(f"{outcome}: {result.reason}.", result.rule)
+    why = filled(result).reason
+    if result.winner:
+        return Sentence(say("{who} wins: {why}.", who=names[result.winner - 1], why=why), result.rule)
+    text = say("Both lose: {why}.", why=why) if result.double_loss else say("A draw: {why}.", why=why)
+    return Sentence(text, result.rule)
 
 
 def _match_event(event: Event, title: str, names: Sequence[str]) -> Sentence:
     match event.WhichOneof("kind"):
         case "began":
-            return Sentence(f"A match of {title} begins: {names[0]} (a) against {names[1]} (b).")
+            a, b = names
+            return Sentence(say("A match of {game} begins: {a} (a) against {b} (b).", game=title, a=a, b=b))
         case "ended":
             return narrate_result(event.ended, names)
         case "conceded":
-            return Sentence(f"{names[event.conceded.seat - 1]} concedes.", "REF-1")
+            return Sentence(say("{who} concedes.", who=names[event.conceded.seat - 1]), "REF-1")
         case "timed_out":
-            return Sentence(
-                f"Time runs out for {' and '.join(names[seat - 1] for seat in event.timed_out.seats)}.",
-                "REF-5",
-            )
+            who = listed([names[seat - 1] for seat in event.timed_out.seats])
+            return Sentence(say("Time runs out for {who}.", who=who), "REF-5")
         case "match_time_up":
-            return Sentence("Match time is up.")
+            return Sentence(say("Match time is up."))
         case "outage":
-            seconds = (event.outage.to_ms - event.outage.from_ms) / 1000
-            return Sentence(
-                f"The referee was out of service for {seconds:.1f} s, charged to nobody.", "REF-6"
-            )
+            seconds = f"{(event.outage.to_ms - event.outage.from_ms) / 1000:.1f}"
+            text = say("The referee was out of service for {seconds} s, charged to nobody.", seconds=seconds)
+            return Sentence(text, "REF-6")
         case "called":
-            return _call(event.called, names)
+            return Sentence(_call(event.called, names), "REF-8" if event.called.appeal else "REF-7")
         case "ruled":
-            return _ruling(event.ruled, names)
+            return Sentence(_ruling(event.ruled, names), "REF-10" if event.ruled.ruling.to_seq else "REF-9")
         case "looked":
-            return Sentence(f"{_official(event.looked.judge)} looks at {event.looked.what}.", "REF-11")
-    return Sentence("Something happens that this version of referee doesn't know.")
+            who, what = _official(event.looked.judge), filled(event.looked).what
+            return Sentence(say("{who} looks at {what}.", who=who, what=what), "REF-11")
+    return Sentence(say("Something happens that this version of referee doesn't know."))
 
 
-def _call(call: Call, names: Sequence[str]) -> Sentence:
-    text = f"{names[call.seat - 1]} {'appeals to the organiser' if call.appeal else 'calls a judge'}"
-    about = [f"record {call.about_seq}"] * bool(call.about_seq)
-    about += [f"their refusal {call.about_refusal}"] * bool(call.about_refusal)
-    if about:
-        text += f" about {' and '.join(about)}"
-    return Sentence(
-        f"{text}: “{call.message}”" if call.message else f"{text}.", "REF-8" if call.appeal else "REF-7"
+def _call(call: Call, names: Sequence[str]) -> str:
+    who = names[call.seat - 1]
+    about = [say("record {seq}", seq=call.about_seq)] * bool(call.about_seq)
+    about += [say("their refusal {number}", number=call.about_refusal)] * bool(call.about_refusal)
+    if not about:
+        text = (
+            say("{who} appeals to the organiser", who=who)
+            if call.appeal
+            else say("{who} calls a judge", who=who)
+        )
+    elif call.appeal:
+        text = say("{who} appeals to the organiser about {what}", who=who, what=listed(about))
+    else:
+        text = say("{who} calls a judge about {what}", who=who, what=listed(about))
+    return (
+        say("{clause}: “{words}”", clause=text, words=call.message)
+        if call.message
+        else say("{clause}.", clause=text)
     )
 
 
-def _ruling(ruled: Event.Ruled, names: Sequence[str]) -> Sentence:
-    ruling = ruled.ruling
-    name = names[ruling.seat - 1] if ruling.seat else "the match"
-    deed = _RULINGS.get(ruling.kind, "rules").format(name=name, seconds=ruling.seconds, to_seq=ruling.to_seq)
-    answer = f"answers the call of record {ruled.answered_seq} and " if ruled.answered_seq else ""
-    text = f"{_official(ruled.judge)} {answer}{deed}: “{ruling.reason}”"
-    return Sentence(text, "REF-10" if ruling.to_seq else "REF-9")
+def _ruling(ruled: Event.Ruled, names: Sequence[str]) -> str:
+    who, rules, seq = _official(ruled.judge), _deed(ruled.ruling, names), ruled.answered_seq
+    why = filled(ruled.ruling).reason
+    if seq:
+        return say(
+            "{who} answers the call of record {seq} and {rules}: “{why}”",
+            who=who,
+            seq=seq,
+            rules=rules,
+            why=why,
+        )
+    return say("{who} {rules}: “{why}”", who=who, rules=rules, why=why)
+
+
+def _deed(ruling: Ruling, names: Sequence[str]) -> str:
+    name = names[ruling.seat - 1] if ruling.seat else say("the match")
+    return {
+        kinds.RULING_KIND_NO_ACTION: say("takes no action"),
+        kinds.RULING_KIND_NOTE: say("makes a note"),
+        kinds.RULING_KIND_WARNING: say("warns {name}", name=name),
+        kinds.RULING_KIND_EXTRA_TIME: say("gives {name} {seconds} s more", name=name, seconds=ruling.seconds),
+        kinds.RULING_KIND_PAUSE: say("pauses the match"),
+        kinds.RULING_KIND_RESUME: say("resumes the match"),
+        kinds.RULING_KIND_ROUND_LOSS: say("gives {name} a round loss", name=name),
+        kinds.RULING_KIND_MATCH_LOSS: say("gives {name} a match loss", name=name),
+        kinds.RULING_KIND_DOUBLE_LOSS: say("gives both players a loss"),
+        kinds.RULING_KIND_DISQUALIFICATION: say("disqualifies {name}", name=name),
+        kinds.RULING_KIND_AGREED_DRAW: say("records an agreed draw"),
+        kinds.RULING_KIND_CORRECT_RESULT: say("corrects the result"),
+        kinds.RULING_KIND_REWIND: say("takes the match back to record {seq}", seq=ruling.to_seq),
+    }.get(ruling.kind) or say("rules")
 
 
 def _official(judge: str) -> str:
-    return f"Judge {judge}" if judge else "The organiser"
+    return say("Judge {name}", name=judge) if judge else say("The organiser")

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from referee import limits
 from referee.games.game import AnyGame, Rule
+from referee.locales.wording import say
 
 _SOURCE = "referee"
 
@@ -16,9 +16,7 @@ RULES = {
     ),
     "REF-5": Rule(_SOURCE, "A player who runs out of time loses. If both do at once, both lose."),
     "REF-6": Rule(_SOURCE, "Time in which the referee was out of service is charged to nobody."),
-    "REF-7": Rule(
-        _SOURCE, f"A player may call a judge {limits.CALLS_PER_PLAYER} times a match, one call at a time."
-    ),
+    "REF-7": Rule(_SOURCE, "A player may call a judge 3 times a match, one call at a time."),
     "REF-8": Rule(_SOURCE, "After a ruling, each player may appeal once a match. The organiser decides."),
     "REF-9": Rule(
         _SOURCE, "A judge may rule on a match, giving a reason. After the end, a result can be corrected."
@@ -29,10 +27,10 @@ RULES = {
         "A tournament's match can't be reopened once it is over.",
     ),
     "REF-11": Rule(_SOURCE, "A judge's look at a live match's secrets is logged."),
-    "REF-12": Rule(_SOURCE, f"A match that reaches {limits.RECORDS_OF_PLAY:,} records is a draw."),
+    "REF-12": Rule(_SOURCE, "A match that reaches 20,000 records is a draw."),
 }
 
 
 def rules_of(game: AnyGame) -> Mapping[str, Rule]:
-    """Every rule that a match of this game can cite."""
-    return {**game.rules, **RULES}
+    """Every rule that a match of this game can cite, in the reader's language."""
+    return {name: rule._replace(text=say(rule.text)) for name, rule in {**game.rules, **RULES}.items()}

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from referee.errors import BadInput, Refusal, TooLarge
 from referee.limits import REMARK_CHARACTERS
+from referee.locales.wording import phrase
 from referee.text.typed import check_length, fold, quoted
 from referee.tournament import limits, rounds, settling
 from referee.tournament.standings import ranking
@@ -32,7 +33,7 @@ def decide(state: State, command: TournamentCommand) -> list[Event]:
 def check_entries_open(state: State) -> None:
     _check_not_over(state)
     if state.seeds:
-        raise Refusal("T-1", "Entries closed when the cut began.")
+        raise Refusal("T-1", phrase("t.entries_closed", "Entries closed when the cut began."))
 
 
 def _events(state: State, command: TournamentCommand) -> list[Event]:
@@ -89,7 +90,7 @@ def _status_change(state: State, change: StatusChange, *, by_player: bool) -> li
     if change.status == player.status:
         return []
     if by_player and player.status == DISQUALIFIED:
-        raise Refusal("T-1", "You have been disqualified.")
+        raise Refusal("T-1", phrase("t.disqualified", "You have been disqualified."))
     if DISQUALIFIED not in (change.status, player.status):
         _check_not_over(state)
     return [Event(status_changed=change)]
@@ -100,12 +101,15 @@ def _check_finish(state: State, *, early: bool) -> None:
     if not early:
         rounds.check_tables_done(state)
         if rounds.rounds_remain(state) or not state.rounds:
-            raise Refusal("T-5", "There are rounds still to play: start the next, or finish early.")
+            raise Refusal(
+                "T-5",
+                phrase("t.rounds_remain", "There are rounds still to play: start the next, or finish early."),
+            )
 
 
 def _check_not_over(state: State) -> None:
     if state.over:
-        raise Refusal("T-5", "The event is over.")
+        raise Refusal("T-5", phrase("t.over", "The event is over."))
 
 
 def _player(state: State, player_id: str) -> Player:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from referee.errors import BadInput, Refusal
+from referee.locales.wording import phrase
 from referee.text.typed import quoted
 from referee.tournament import lots
 from referee.tournament.formats import cut, swiss
@@ -31,8 +32,17 @@ def rounds_remain(state: State) -> bool:
 def check_tables_done(state: State) -> None:
     if waiting := state.open_tables():
         first = waiting[0]
-        more = f" In all, {len(waiting)} tables are open." if len(waiting) > 1 else ""
-        raise Refusal("T-2", f"Table {first.number} of round {first.round} has no result yet.{more}")
+        why = phrase(
+            "t.table_open",
+            "Table {table} of round {round} has no result yet.",
+            table=first.number,
+            round=first.round,
+        )
+        if len(waiting) > 1:
+            why = phrase(
+                "t.tables_open", "{first} In all, {count} tables are open.", first=why, count=len(waiting)
+            )
+        raise Refusal("T-2", why)
 
 
 def next_round(state: State, start: TournamentCommand.StartRound) -> RoundStarted:
@@ -42,7 +52,9 @@ def next_round(state: State, start: TournamentCommand.StartRound) -> RoundStarte
     if state.seeds or start.cut or number > started.swiss_rounds:
         pairs = _cut_round(state, started)
         if start.swaps:
-            raise Refusal("T-4", "The cut is paired by its bracket: players can't be swapped.")
+            raise Refusal(
+                "T-4", phrase("t.swap_in_cut", "The cut is paired by its bracket: players can't be swapped.")
+            )
     else:
         pairs = _swiss_round(state, number, start.swaps)
     for table, (a, b) in enumerate(pairs, 1):
@@ -60,13 +72,16 @@ def _cut_round(state: State, started: RoundStarted) -> list[Pair]:
     if state.seeds:
         if pairs := cut.next_round(state):
             return pairs
-        raise Refusal("T-4", "The cut has been played out: finish the event.")
+        raise Refusal("T-4", phrase("t.cut_played_out", "The cut has been played out: finish the event."))
+    if not state.settings.cut and len(state.rounds) == started.swiss_rounds:
+        raise Refusal(
+            "T-4", phrase("t.played_out", "This event has no cut, and its rounds are played: finish it.")
+        )
     if not state.settings.cut:
-        done = len(state.rounds) == started.swiss_rounds
-        raise Refusal("T-4", f"This event has no cut{', and its rounds are played: finish it' * done}.")
+        raise Refusal("T-4", phrase("t.no_cut", "This event has no cut."))
     seeds = ranking.active_by_rank(state, ranking.tallies(state))[: state.settings.cut]
     if len(seeds) < 2:
-        raise Refusal("T-4", "A cut needs at least two players.")
+        raise Refusal("T-4", phrase("t.cut_too_small", "A cut needs at least two players."))
     started.swiss_rounds = len(state.rounds)
     started.seeds.extend(seeds)
     return cut.first_round(seeds)
@@ -80,10 +95,15 @@ def _swiss_round(state: State, number: int, swaps: Sequence[Swap]) -> list[Pair]
     )
     for a, b in pairs:
         if b in totals[a].opponents:
-            names = f"{quoted(state.label(a))} and {quoted(state.label(b))}"
-            raise Refusal("T-3", f"After the swap, {names} would meet again.")
+            names = {"a": quoted(state.label(a)), "b": quoted(state.label(b))}
+            raise Refusal(
+                "T-3", phrase("t.rematch", "After the swap, {a} and {b} would meet again.", **names)
+            )
         if not b and totals[a].had_bye:
-            raise Refusal("T-3", f"After the swap, {quoted(state.label(a))} would have a second bye.")
+            who = quoted(state.label(a))
+            raise Refusal(
+                "T-3", phrase("t.second_bye", "After the swap, {who} would have a second bye.", who=who)
+            )
     return pairs
 
 

@@ -13,138 +13,151 @@ from referee.games.precious_memories.messages import (
     POINTS,
     STACK,
     SUPPORT,
+    Area,
     Effect,
     Event,
     Question,
     View,
 )
 from referee.games.seats import Viewer, seat_of
+from referee.locales.sentences import filled
+from referee.locales.wording import listed, say, say_counted
 
-_AREAS = {
-    DECK: "deck",
-    HAND: "hand",
-    MAIN: "main area",
-    SUPPORT: "support area",
-    POINTS: "points",
-    DISCARD: "discard",
-    ATTACHED: "field",
-}
-_PHASES = {View.PHASE_APPROACH: Sentence("Approach phase.", "PM-17")}
 _LISTED = 10
 
 
 def narrate(event: Event, viewer: Viewer, names: Sequence[str]) -> Sentence | None:
-    who, cards = names[event.seat - 1], _cards(event)
+    it = {"who": names[event.seat - 1], "cards": _cards(event)}
     # Seen by the opponent or a spectator, whatever leaves a hand or a deck in the open is news.
     is_owner = seat_of(viewer) == event.seat
     match event.WhichOneof("kind"):
-        case "moved":
-            return _moved(event, who, is_owner)
+        case "moved" if event.moved.to != STACK and event.moved.rule != "PM-15":
+            hidden = event.moved.origin == DECK or (event.moved.origin == HAND and not is_owner)
+            return Sentence(_moved(event, it), event.moved.rule, bool(event.cards) and hidden)
         case "announced":
-            return _announced(event, who, is_owner)
+            return _announced(event, it, is_owner)
         case "passed" if event.passed.question == Question.KIND_BLOCKER:
-            return Sentence(f"{who} doesn't block.", "PM-17")
+            return Sentence(say("{who} doesn't block.", **it), "PM-17")
         case "passed" if event.passed.question == Question.KIND_ATTACKER:
-            return Sentence(f"{who} ends the turn.", "PM-21")
+            return Sentence(say("{who} ends the turn.", **it), "PM-21")
         case "passed":
-            return Sentence(f"{who} passes.", "PM-30")
+            return Sentence(say("{who} passes.", **it), "PM-30")
         case "rested" if event.rested.rule != "PM-17":
-            verb = "rested" if event.rested.rested else "readied"
-            return Sentence(f"{who}'s {cards} {_is(event)} {verb}.", event.rested.rule)
+            count = event.count or 1
+            if event.rested.rested:
+                text = say_counted("{who}'s {cards} is rested.", "{who}'s {cards} are rested.", count, **it)
+            else:
+                text = say_counted("{who}'s {cards} is readied.", "{who}'s {cards} are readied.", count, **it)
+            return Sentence(text, event.rested.rule)
         case "turned" if event.turned.rule == "PM-22":
-            return Sentence(f"{who} pays with {cards}, turned face down.", "PM-22")
+            return Sentence(say("{who} pays with {cards}, turned face down.", **it), "PM-22")
+        case "turned" if event.turned.face_down:
+            return Sentence(say("{who}'s point card {cards} is turned face down.", **it), event.turned.rule)
         case "turned":
-            face = "down" if event.turned.face_down else "up"
-            return Sentence(f"{who}'s point card {cards} is turned face {face}.", event.turned.rule)
+            return Sentence(say("{who}'s point card {cards} is turned face up.", **it), event.turned.rule)
         case "changed" if not event.changed.spent:
-            subject = f"{who}'s {cards}" if event.cards else f"{who}:"
-            return Sentence(f"{subject} {event.changed.text} (until the end of the turn).", "PM-21")
+            it["changes"] = event.changed.text
+            if event.cards:
+                return Sentence(say("{who}'s {cards} {changes} (until the end of the turn).", **it), "PM-21")
+            return Sentence(say("{who}: {changes} (until the end of the turn).", **it), "PM-21")
         case "turn_began":
-            return Sentence(f"Turn {event.turn_began.turn}: {who}.", "PM-12")
-        case "phase_began":
-            return _PHASES.get(event.phase_began.phase)
+            return Sentence(say("Turn {turn}: {who}.", turn=event.turn_began.turn, **it), "PM-12")
+        case "phase_began" if event.phase_began.phase == View.PHASE_APPROACH:
+            return Sentence(say("Approach phase."), "PM-17")
         case "approached":
-            return Sentence(f"{who} approaches with {cards}.", "PM-17")
+            return Sentence(say("{who} approaches with {cards}.", **it), "PM-17")
         case "blocked":
-            return Sentence(f"{who} blocks with {cards}.", "PM-17")
+            return Sentence(say("{who} blocks with {cards}.", **it), "PM-17")
         case "judged":
-            it, (attacker, blocker) = event.judged, _labels(event)
-            attacker += f" {it.attacker_ap}/{it.attacker_dp}"
-            return Sentence(
-                f"Judgment: {attacker} against {blocker} {it.blocker_ap}/{it.blocker_dp}.", "PM-18"
-            )
+            values, (attacker, blocker) = event.judged, _labels(event)
+            it["attacker"] = f"{attacker} {values.attacker_ap}/{values.attacker_dp}"
+            it["blocker"] = f"{blocker} {values.blocker_ap}/{values.blocker_dp}"
+            return Sentence(say("Judgment: {attacker} against {blocker}.", **it), "PM-18")
         case "looked":
-            place = f"{names[event.looked.owner - 1]}'s {_AREAS[event.looked.area]}"
-            verb = "reveals" if event.looked.revealed else "looks at"
-            return Sentence(f"{who} {verb} {cards} from {place}.", "PM-31", discloses=bool(event.cards))
+            it |= {"owner": names[event.looked.owner - 1], "area": _area(event.looked.area)}
+            if event.looked.revealed:
+                text = say("{who} reveals {cards} from {owner}'s {area}.", **it)
+            else:
+                text = say("{who} looks at {cards} from {owner}'s {area}.", **it)
+            return Sentence(text, "PM-31", discloses=bool(event.cards))
         case "negated":
-            return Sentence(f"{who}'s {cards} is negated.", "PM-29")
+            return Sentence(say("{who}'s {cards} is negated.", **it), "PM-29")
         case "answered" if not event.answered.yes:
-            return Sentence(f"{who} declines the effect of {cards}.")
+            return Sentence(say("{who} declines the effect of {cards}.", **it))
         case _:
-            return _setting_up(event, who)
+            return _setting_up(event, it["who"])
 
 
 def _setting_up(event: Event, who: str) -> Sentence | None:
     match event.WhichOneof("kind"):
+        case "ready" if event.ready.words:
+            return Sentence(say("{who} is ready: “{words}”.", who=who, words=event.ready.words), "PM-5")
         case "ready":
-            return Sentence(
-                f"{who} is ready{f': “{event.ready.words}”' if event.ready.words else ''}.", "PM-5"
-            )
+            return Sentence(say("{who} is ready.", who=who), "PM-5")
         case "shuffled":
-            return Sentence(f"{who}'s deck is shuffled.", "PM-5")
+            return Sentence(say("{who}'s deck is shuffled.", who=who), "PM-5")
         case "won_toss":
-            return Sentence(f"{who} wins the toss.", "PM-5")
+            return Sentence(say("{who} wins the toss.", who=who), "PM-5")
         case "goes_first":
-            return Sentence(f"{who} goes first.", "PM-5")
+            return Sentence(say("{who} goes first.", who=who), "PM-5")
+        case "decided_hand" if event.decided_hand.mulligan:
+            return Sentence(say("{who} takes a mulligan.", who=who), "PM-6")
         case "decided_hand":
-            return Sentence(
-                f"{who} {'takes a mulligan' if event.decided_hand.mulligan else 'keeps'}.", "PM-6"
-            )
+            return Sentence(say("{who} keeps.", who=who), "PM-6")
         case "last_approach":
-            return Sentence("The approach in progress is the last.", "PM-35")
+            return Sentence(say("The approach in progress is the last."), "PM-35")
     return None
 
 
-def _moved(event: Event, who: str, is_owner: bool) -> Sentence | None:
-    moved, cards = event.moved, _cards(event)
-    origin, to = moved.origin, moved.to
-    if to == STACK or moved.rule == "PM-15":
-        return None
+def _moved(event: Event, it: dict[str, str]) -> str:
+    moved, origin, to, count = event.moved, event.moved.origin, event.moved.to, event.count or 1
     if moved.knocked_out:
-        text = f"{who}'s {cards} {_is(event)} knocked out."
-    elif moved.rule == "PM-22":
-        text = f"{who} pays with {cards}."
-    elif to == ATTACHED:
-        text = f"{who}'s {cards} is attached to {moved.host_name}."
-    elif origin == STACK and to in FIELD:
-        text = f"{who}'s {cards} enters the {_AREAS[to]}."
-    elif (origin, to) == (DECK, HAND):
-        text = f"{who} draws {cards}."
-    elif (origin, to) == (DECK, POINTS):
-        text = f"{who} takes {cards} as {'points' if event.count > 1 else 'a point'}"
-        text += ", face down." if moved.face_down else "."
-    elif origin == STACK:
-        text = f"{who}'s {cards} goes to the discard."
+        return say_counted("{who}'s {cards} is knocked out.", "{who}'s {cards} are knocked out.", count, **it)
+    if moved.rule == "PM-22":
+        return say("{who} pays with {cards}.", **it)
+    if to == ATTACHED:
+        return say("{who}'s {cards} is attached to {host}.", host=filled(moved).host_name, **it)
+    if origin == STACK and to in FIELD:
+        return say("{who}'s {cards} enters the {area}.", area=_area(to), **it)
+    if origin == STACK:
+        return say("{who}'s {cards} goes to the discard.", **it)
+    if (origin, to) == (DECK, HAND):
+        return say("{who} draws {cards}.", **it)
+    if (origin, to) == (DECK, POINTS):
+        text = say_counted("{who} takes {cards} as a point", "{who} takes {cards} as points", count, **it)
+    elif to == DECK:
+        text = say("{who}: {cards} from the {origin} under the deck", origin=_area(origin), **it)
     else:
-        place = "under the deck" if to == DECK else f"to the {_AREAS[to]}"
-        face = ", face down" if moved.face_down else ""
-        text = f"{who}: {cards} from the {_AREAS[origin]} {place}{face}."
-    return Sentence(
-        text, moved.rule, bool(event.cards) and (origin == DECK or (origin == HAND and not is_owner))
-    )
+        text = say(
+            "{who}: {cards} from the {origin} to the {area}", origin=_area(origin), area=_area(to), **it
+        )
+    return say("{clause}, face down.", clause=text) if moved.face_down else say("{clause}.", clause=text)
 
 
-def _announced(event: Event, who: str, is_owner: bool) -> Sentence:
-    kind, text, card = event.announced.kind, event.announced.text, _cards(event)
-    ending = f": {text[0].upper()}{text[1:]}" if text else "."
+def _announced(event: Event, it: dict[str, str], is_owner: bool) -> Sentence:
+    kind, effect = event.announced.kind, event.announced.text
     if kind == Effect.KIND_PLAY:
-        return Sentence(f"{who} plays {card}{ending}", "PM-13", discloses=not is_owner)
-    if kind == Effect.KIND_USE:
-        return Sentence(f"{who} uses {card}{ending}", "PM-26")
-    if kind == Effect.KIND_BREAK:
-        return Sentence(f"{who} breaks {card}{ending}", "PM-33")
-    return Sentence(f"The effect of {who}'s {card}{ending}", "PM-32")
+        text, rule = say("{who} plays {cards}", **it), "PM-13"
+    elif kind == Effect.KIND_USE:
+        text, rule = say("{who} uses {cards}", **it), "PM-26"
+    elif kind == Effect.KIND_BREAK:
+        text, rule = say("{who} breaks {cards}", **it), "PM-33"
+    else:
+        text, rule = say("The effect of {who}'s {cards}", **it), "PM-32"
+    text = f"{text}: {effect[0].upper()}{effect[1:]}" if effect else say("{clause}.", clause=text)
+    return Sentence(text, rule, discloses=kind == Effect.KIND_PLAY and not is_owner)
+
+
+def _area(area: Area) -> str:
+    return {
+        DECK: say("deck"),
+        HAND: say("hand"),
+        MAIN: say("main area"),
+        SUPPORT: say("support area"),
+        POINTS: say("points"),
+        DISCARD: say("discard"),
+        ATTACHED: say("field"),
+    }[area]
 
 
 def _labels(event: Event) -> list[str]:
@@ -156,9 +169,5 @@ def _labels(event: Event) -> list[str]:
 def _cards(event: Event) -> str:
     labels = _labels(event)
     if not labels or len(labels) > _LISTED:
-        return f"{event.count} card{'s' if event.count != 1 else ''}"
-    return " and ".join(filter(None, (", ".join(labels[:-1]), labels[-1])))
-
-
-def _is(event: Event) -> str:
-    return "are" if event.count > 1 else "is"
+        return say_counted("{count} card", "{count} cards", event.count)
+    return listed(labels)

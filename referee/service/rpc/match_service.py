@@ -12,6 +12,7 @@ from referee.errors import BadInput
 from referee.games.game import AnyGame
 from referee.games.registry import GAMES
 from referee.games.seats import JUDGE, SEATS, eyes_of
+from referee.locales.wording import say
 from referee.match import views
 from referee.match.actions import complete_action
 from referee.match.kind import MATCH, MATCHES
@@ -187,7 +188,9 @@ def _game_info(game: AnyGame) -> pb.GameInfo:
         id=game.id,
         title=game.title,
         rules_version=game.rules_version,
-        options=[pb.GameInfo.Option(name=name, help=option.help) for name, option in game.options.items()],
+        options=[
+            pb.GameInfo.Option(name=name, help=say(option.help)) for name, option in game.options.items()
+        ],
         rules=[pb.GameInfo.Rule(id=rule_id, **rule._asdict()) for rule_id, rule in rules_of(game).items()],
         starter_decks=[pb.GameInfo.Deck(name=name, list=text) for name, text in game.starter_decks().items()],
     )

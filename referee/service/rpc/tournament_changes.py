@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable, Sequence
 
 from referee.errors import BadInput, Problem, Refusal, TooLarge
+from referee.locales.wording import phrase
 from referee.service.background.reconciler import Reconciler
 from referee.service.logs.tournament_log import TournamentLog
 from referee.service.logs.tournaments import Tournaments
@@ -104,7 +105,13 @@ class Changes:
 
         def check_preview_holds(events: Sequence[Event]) -> None:
             if request.preview_id not in ("", rounds.preview_id(events[0].round_started)):
-                raise Refusal("T-2", "These are no longer the pairings that were previewed. Preview again.")
+                raise Refusal(
+                    "T-2",
+                    phrase(
+                        "t.stale_preview",
+                        "These are no longer the pairings that were previewed. Preview again.",
+                    ),
+                )
 
         try:
             record = await self._tournaments.submit(log, sender, fill_in, check_preview_holds)

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import rustworkx
 
 from referee.errors import Refusal
+from referee.locales.wording import Phrase, phrase
 from referee.text.typed import quoted
 from referee.tournament import lots
 from referee.tournament.standings.figures import Tally
@@ -25,7 +26,7 @@ def pair(
     sum of the squared gaps in points is least. Tables come best first, and the bye last.
     """
     if len(ranked) < 2:
-        raise Refusal("T-3", "A round needs at least two players.")
+        raise Refusal("T-3", phrase("t.too_few_players", "A round needs at least two players."))
     order = sorted(lots.shuffled(seed, "order", ranked), key=lambda player: -tallies[player].points)
     byes = [player for player in reversed(ranked) if not tallies[player].had_bye] if len(ranked) % 2 else [""]
     for bye in byes:
@@ -33,7 +34,8 @@ def pair(
         pairs = _match(rest, tallies, seed)
         if 2 * len(pairs) == len(rest):
             return pairs + ([(bye, "")] if bye else [])
-    raise Refusal("T-3", f"No legal pairing exists: {_obstacle(order, tallies, seed, label)}.")
+    why = _obstacle(order, tallies, seed, label)
+    raise Refusal("T-3", phrase("t.no_pairing", "No legal pairing exists: {why}.", why=why))
 
 
 def _match(order: Sequence[str], tallies: Mapping[str, Tally], seed: bytes) -> list[Pair]:
@@ -63,22 +65,32 @@ def _match(order: Sequence[str], tallies: Mapping[str, Tally], seed: bytes) -> l
 
 def _obstacle(
     order: Sequence[str], tallies: Mapping[str, Tally], seed: bytes, label: Callable[[str], str]
-) -> str:
+) -> Phrase:
     odd = len(order) % 2 == 1
     if odd and all(tallies[player].had_bye for player in order):
-        return "one player must sit out, and everyone has had a bye"
+        return phrase("t.all_had_byes", "one player must sit out, and everyone has had a bye")
     stuck = [player for player in order if {player, *tallies[player].opponents} >= set(order)]
     if len(stuck) == len(order):
-        return "everyone has played everyone else"
+        return phrase("t.all_met", "everyone has played everyone else")
     if len(stuck) > odd or any(tallies[player].had_bye for player in stuck):
-        names = ", ".join(quoted(label(player)) for player in stuck)
-        second_bye = ", and there is no bye to give" if odd else ""
-        return f"{names} {'has' if len(stuck) == 1 else 'have'} played everyone else{second_bye}"
+        who = ", ".join(quoted(label(player)) for player in stuck)
+        why = phrase("t.some_met_all", "{who} have played everyone else", who=who)
+        if len(stuck) == 1:
+            why = phrase("t.one_met_all", "{who} has played everyone else", who=who)
+        return phrase("t.no_bye_left", "{why}, and there is no bye to give", why=why) if odd else why
     seated = {player for pair in _match(order, tallies, seed) for player in pair}
     left = ", ".join(quoted(label(player)) for player in order if player not in seated)
     if len(seated) == len(order) - odd:
-        return f"every way to avoid a rematch leaves out someone who has had a bye, such as {left}"
-    return (
-        f"only {len(seated) // 2} of {len(order) // 2} tables can be filled without a rematch, "
-        f"which leaves out {left}, for instance"
+        return phrase(
+            "t.only_second_byes",
+            "every way to avoid a rematch leaves out someone who has had a bye, such as {left}",
+            left=left,
+        )
+    return phrase(
+        "t.tables_unfilled",
+        "only {filled} of {tables} tables can be filled without a rematch, "
+        "which leaves out {left}, for instance",
+        filled=len(seated) // 2,
+        tables=len(order) // 2,
+        left=left,
     )
