@@ -1,0 +1,103 @@
+"""Makes a whole corpus."""
+
+import asyncio
+import sys
+import tempfile
+from collections.abc import Awaitable, Callable, Iterable
+from pathlib import Path
+from random import Random
+
+from corpus.cases import Corpus
+from corpus.forging.run import forge
+from corpus.making import cards
+from corpus.making.decks import Shelf
+from corpus.making.drawing import drawn
+from corpus.making.matches import BASH_AND_SMASH, PRECIOUS_MEMORIES, play_match
+from corpus.making.recording import record
+from corpus.making.server import Server
+from corpus.making.sitting import Officials
+from corpus.making.tournaments import PLANS, Event
+from corpus.release import Release
+
+_AT_ONCE = 6
+_MATCHES_PER_TOURNAMENT = 100
+_MATCHES_PER_FORGERY_OF_A_KIND = 150
+# Beyond the number asked for, while some card has not been played.
+_MOST_EXTRA_MATCHES = 200
+
+
+async def make(release: Release, folder: Path, matches: int, seed: int) -> list[str]:
+    """Returns what it falls short in."""
+    corpus = Corpus.create(folder, release.commit, release.protocol())
+    with tempfile.TemporaryDirectory(prefix="referee-corpus-") as temporary:
+        scratch, rng = Path(temporary), Random(seed)
+        shelf = Shelf(
+            cards.shipped(release), cards.written(), drawn(release, 20 + matches // 2, rng, scratch)
+        )
+        server = Server(release, scratch / "data")
+        async with server.running() as organiser:
+            judge = organiser.with_token((await organiser.judging.appoint("Floor")).token)
+            await _Run(corpus, server, Officials(organiser, judge), shelf, seed).play(matches)
+        copies = 1 + matches // _MATCHES_PER_FORGERY_OF_A_KIND
+        gaps = forge(release, corpus, server.signing_key, copies, rng, scratch)
+    honest = [case for case in corpus.cases() if case.fails_at is None]
+    print(
+        f"{len(honest):,} honest files and {len(corpus.cases()) - len(honest):,} forged ones are in {folder}."
+    )
+    return gaps + [f"{card.label} was never played." for card in shelf.unplayed()]
+
+
+class _Run:
+    def __init__(self, corpus: Corpus, server: Server, officials: Officials, shelf: Shelf, seed: int) -> None:
+        self._corpus, self._server, self._officials = corpus, server, officials
+        self._shelf, self._seed = shelf, seed
+
+    async def play(self, matches: int) -> None:
+        interrupted = min(matches, 4 + matches // 100)
+        await self._through_an_outage(interrupted)
+        await _each(self._tournament, range(len(PLANS) + matches // _MATCHES_PER_TOURNAMENT))
+        await _each(self._match, range(interrupted, matches))
+        extra = range(matches, matches + _MOST_EXTRA_MATCHES)
+        await _each(self._match, (number for number in extra if self._shelf.unplayed()))
+
+    async def _through_an_outage(self, count: int) -> None:
+        gate = asyncio.Barrier(count + 1)
+
+        async def wait() -> None:
+            await gate.wait()
+            await gate.wait()
+
+        async with asyncio.TaskGroup() as group:
+            for number in range(count):
+                group.create_task(self._match(number, wait))
+            await gate.wait()
+            await self._server.outage()
+            await gate.wait()
+
+    async def _match(self, number: int, outage: Callable[[], Awaitable[None]] | None = None) -> None:
+        game = BASH_AND_SMASH if number % 5 in (1, 3) else PRECIOUS_MEMORIES
+        rng, organiser = Random(f"{self._seed} match {number}"), self._officials.organiser
+        match_id, agreed = await play_match(self._officials, self._shelf, game, rng, outage)
+        evidence = await organiser.export(match_id)
+        case = await record(self._corpus, organiser, f"match-{number:04}", evidence, agreed)
+        self._shelf.seen.update(case.features)
+        if number % 100 == 99:
+            print(f"{number + 1:,} matches", file=sys.stderr)
+
+    async def _tournament(self, number: int) -> None:
+        rng = Random(f"{self._seed} tournament {number}")
+        event = Event(self._officials, self._shelf, PLANS[number % len(PLANS)], rng)
+        bundle = await event.run()
+        await record(self._corpus, self._officials.organiser, f"bundle-{number:02}", bundle, event.format)
+
+
+async def _each(job: Callable[[int], Awaitable[None]], numbers: Iterable[int]) -> None:
+    waiting = iter(numbers)
+
+    async def work() -> None:
+        for number in waiting:
+            await job(number)
+
+    async with asyncio.TaskGroup() as group:
+        for _ in range(_AT_ONCE):
+            group.create_task(work())
