@@ -11,12 +11,12 @@ from referee.files import read_text
 from referee.games.precious_memories import options
 from referee.games.precious_memories.cards import decks, sets
 from referee.games.precious_memories.cards.card import Card
+from referee.games.precious_memories.drawing.terminal import full_name, price, small_print
 from referee.games.precious_memories.game import PreciousMemories
 from referee.match.setups import read_options
 from referee.text.typed import fold, quoted, suggestion
 from referee_cli.failures import NO
 from referee_cli.output import terminal
-from referee_replay.terminal.precious_memories import full_name, price, small_print
 
 
 def check_set(path: Path, as_json: bool) -> int:

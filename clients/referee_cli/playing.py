@@ -6,16 +6,15 @@ from contextlib import suppress
 import grpc
 from rich.console import RenderableType
 from rich.rule import Rule
-from rich.text import Text
 
-from referee.text.typed import fold, printable
+from referee.text.typed import fold
 from referee.v1.match_pb2 import View
 from referee.v1.match_service_pb2 import WatchResponse
 from referee_cli.keyboard import Keyboard
 from referee_cli.output import terminal
 from referee_client import Referee, RefereeError, Seat
 from referee_client.receipts import ReceiptFile
-from referee_replay.terminal.registry import DRAWINGS
+from referee_replay.terminal.drawings import drawing_of
 from referee_replay.terminal.screen import refusal_line, screen, told
 
 _HELP = "Also: judge MESSAGE, appeal MESSAGE, concede, table, auto (passing on or off), quit."
@@ -119,20 +118,12 @@ class InteractiveSeat:
                 case _ if not view.HasField("prompt"):
                     terminal.say(f"You have nothing to decide just now. {_HELP}")
                 case _:
-                    if notation := await self._notation(view, line):
+                    if notation := await drawing_of(view.game).complete(view, line, self._ask):
                         await self._act(seat, view, notation)
         except RefereeError as error:
             if error.code not in _MISTYPED:
                 raise
             terminal.say(error.message, "red")
-
-    async def _notation(self, view: View, line: str) -> str:
-        drawing, legal = DRAWINGS[view.game], view.prompt.legal
-        if drawing.menu is None:
-            line = {str(number): action.notation for number, action in enumerate(legal, 1)}.get(
-                fold(line), line
-            )
-        return await drawing.complete(view, line, self._ask) if drawing.complete else line
 
     async def _act(self, seat: Seat, view: View, notation: str) -> None:
         accepted, refused = await seat.act(notation, prompt_id=view.prompt.id)
@@ -155,11 +146,7 @@ class InteractiveSeat:
         if not view.HasField("prompt"):
             return
         terminal.say(view.prompt.text, "bold")
-        if menu := DRAWINGS[view.game].menu:
-            terminal.show(menu(view))
-            return
-        for number, action in enumerate(view.prompt.legal, 1):
-            terminal.show(Text.assemble((f"{number:>3}  ", "dim"), printable(action.notation)))
+        terminal.show(drawing_of(view.game).menu(view))
 
     def _tell(self, update: WatchResponse) -> None:
         lines = list(told(update))

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from prometheus_client import CollectorRegistry, multiprocess, start_http_server
 
 from referee.errors import BadInput
+from referee.games.registry import problems
 from referee.service.auth.keys import (
     ORGANISER_TOKEN_FILE,
     checked_organiser_token,
@@ -107,6 +108,8 @@ def _organiser_token(folder: Path) -> tuple[str, str]:
 @asynccontextmanager
 async def _started(flags: Flags, job: Job) -> AsyncIterator[dict[str, Any]]:
     """Yields where everything listens."""
+    for problem in problems():
+        logger.warning("%s", problem)
     async with AsyncExitStack() as stack:
         url = await stack.enter_async_context(redis_for(flags.folder, flags.redis_url, say=logger.info))
         job, redis = replace(job, redis_url=url), await _checked_redis(url, flags.replicas)

@@ -36,6 +36,7 @@ def build_app(connection: Connection) -> Starlette:
         Route("/qr", _in_turn(_qr_code, 1), methods=["POST"]),
         Route("/shared.js", _fixed(assets.shared_script(), "text/javascript")),
         Route("/shared.css", _fixed(assets.shared_styles(), "text/css")),
+        Route("/games/{game}/{name}", _game_file),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
     failures = {BadInput: _failure, RefereeError: _failure, ClientDisconnect: _failure}
@@ -59,6 +60,13 @@ def _fixed(content: str, media_type: str) -> Endpoint:
         return Response(content, media_type=media_type)
 
     return endpoint
+
+
+def _game_file(request: Request) -> Response:
+    name = request.path_params["name"]
+    if (text := assets.game_files(request.path_params["game"]).get(name)) is None:
+        return Response(status_code=404)
+    return Response(text, media_type="text/css" if name.endswith(".css") else "text/javascript")
 
 
 def _text(body: wire.Json) -> wire.Json:

@@ -9,15 +9,18 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from referee.games.registry import GAMES
 from referee_replay.report import assets
 
 
 def _headers() -> dict[str, str]:
-    # A report opened from the console inherits this policy, so it names the report's script and styles.
+    # A report opened from the console inherits this policy, so it names the reports' scripts and styles.
+    scripts = (script for game in GAMES for script in assets.report_scripts(game))
+    styles = (style for game in GAMES for style in assets.report_styles(game))
     policy = (
         "default-src 'none'",
-        f"script-src 'self' {assets.policy_source(assets.report_script())}",
-        f"style-src 'self' {assets.policy_source(assets.report_styles())}",
+        f"script-src 'self' {assets.policy_sources(scripts)}",
+        f"style-src 'self' {assets.policy_sources(styles)}",
         "img-src 'self' data:",
         "connect-src 'self'",
         "base-uri 'none'",

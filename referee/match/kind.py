@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from referee.errors import BadInput, CannotJudge
-from referee.games.registry import find_game
+from referee.games.registry import logged_game
 from referee.games.seats import SEATS
 from referee.log.kinds import LogKind
 from referee.match.actions import complete_action
@@ -67,7 +67,7 @@ class _MatchKind(LogKind[Record, MatchState]):
     def check_judgeable(self, record: Record) -> None:
         if record.link.seq == 1 and self.id_begun_by(record):
             setup = record.command.begin
-            if (version := setup.rules_version) > find_game(setup.game).rules_version:
+            if (version := setup.rules_version) > logged_game(setup.game).rules_version:
                 raise CannotJudge(f"This match is under rules version {version}: it needs a later referee.")
 
     def check_stored(self, state: MatchState | None, record: Record) -> None:

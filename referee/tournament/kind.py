@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from referee.errors import CannotJudge
-from referee.games.registry import find_game
+from referee.games.registry import logged_game
 from referee.log.kinds import LogKind
 from referee.tournament import decide
 from referee.tournament.snapshot import Snapshot
@@ -59,7 +59,7 @@ class _TournamentKind(LogKind[TournamentRecord, Snapshot]):
             raise CannotJudge(f"This tournament is under rules version {version}: it needs a later referee.")
         settings = record.command.begin.settings
         if record.link.seq == 1 and settings.game and not settings.paper:
-            find_game(settings.game)
+            logged_game(settings.game)
 
     def id_begun_by(self, record: TournamentRecord) -> str:
         return record.command.begin.tournament_id

@@ -13,6 +13,16 @@ export function runClocks(root, signal, elapsed) {
   return tick;
 }
 
+/** Without its own drawing, or if that fails, a game is drawn plainly. */
+async function loadDrawing(game) {
+  const href = `games/${game}/table.css`;
+  const styled = new Promise((done) => {
+    if (document.querySelector(`link[href="${href}"]`)) done();
+    else document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done }));
+  });
+  await Promise.all([styled, import(`./games/${game}/table.js`).catch(console.error)]);
+}
+
 export class LiveMatch {
   /** Called after each drawing of the table. */
   onshow = () => {};
@@ -25,6 +35,7 @@ export class LiveMatch {
       api.read("GetView", { match_id, viewer: "VIEWER_SPECTATOR" }),
       api.read("ListGames"),
     ]);
+    await loadDrawing(view.game);
     return new LiveMatch(
       api,
       view,

@@ -9,12 +9,18 @@ const { h, fill, nameOf } = Referee;
 const AUTO_PASS_MS = 450;
 
 /** For a game without controls of its own: the legal list is enough to play any game. */
-function listedControls(view, { choice }) {
+function listedControls({ prompt: { legal } }, { choice, send }) {
+  // A card stands for the one action that ends in it.
+  const touch = ({ text }) => {
+    const [action, another] = legal.filter(({ notation }) => notation.split(" ").at(-1) === text);
+    return action && !another && { press: () => send(action) };
+  };
   return {
+    touch,
     bar: () =>
       h(
         ".row",
-        view.prompt.legal.map((action) => choice(action.notation, action)),
+        legal.map((action) => choice(action.notation, action)),
       ),
   };
 }
@@ -31,8 +37,8 @@ export class Seat {
   /** Fills `host`, and runs until the page is left. With `botApi`, a bot plays the other seat meanwhile. */
   static async play(host, api, match_id, botApi) {
     const live = await LiveMatch.open(api, match_id);
-    const game = await import(`./games/${live.game.id}.js`).catch(() => ({ controls: listedControls }));
-    const seat = new Seat(live, game, botApi);
+    const own = await import(`./games/${live.game.id}/controls.js`).catch(console.error);
+    const seat = new Seat(live, { controls: listedControls, ...own }, botApi);
     fill(host, live.heading(seat.#tools), live.element);
     await new Promise((resolve, reject) => {
       seat.fail = reject;
@@ -40,7 +46,7 @@ export class Seat {
     });
   }
 
-  /** `game` is its module under games/: `controls(view, hands)`, and `hasNoPass` if nobody ever passes in it. */
+  /** `game` is its controls.js: `controls(view, hands)`, and `hasNoPass` if nobody ever passes in it. */
   constructor(live, game, botApi) {
     Object.assign(this, { live, game, botApi, api: live.api, match_id: live.opening.match_id });
     live.stage.after(this.#bar);

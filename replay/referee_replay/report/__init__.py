@@ -1,6 +1,6 @@
 """The dispute report, and the table drawing, timeline and styles that the console shares with it.
 
-A game's drawing is static/games/ID.js with its ID.css. Nothing else here knows a game.
+Nothing here knows a game: each has its own `drawing` folder, or gets static/plain.js.
 """
 
 from referee_replay.report.page import render_report

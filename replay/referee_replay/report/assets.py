@@ -1,11 +1,15 @@
 """The scripts, styles and templates, joined as a page needs them."""
 
+import inspect
 from base64 import b64encode
+from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from referee.games.registry import GAMES
 
 _HERE = Path(__file__).parent
 _STATIC = _HERE / "static"
@@ -22,28 +26,42 @@ templates = Environment(
 
 @cache
 def shared_script() -> str:
-    return _joined("dom.js", "packing.js", "table.js", "viewer.js", "games/*.js")
+    return _joined("dom.js", "packing.js", "table.js", "plain.js", "viewer.js")
 
 
 @cache
 def shared_styles() -> str:
-    return _joined("base.css", "table.css", "timeline.css", "games/*.css")
+    return _joined("base.css", "table.css", "plain.css", "timeline.css")
 
 
-@cache
-def report_script() -> str:
-    return shared_script() + _joined("report.js")
+def game_files(game_id: str) -> dict[str, str]:
+    """The scripts of a game's `drawing` folder by name, and all its styles as table.css."""
+    files = {"table.js": "", "controls.js": "", "table.css": ""}
+    if game_id in GAMES:
+        folder = Path(inspect.getfile(type(GAMES[game_id]))).with_name("drawing")
+        files |= {path.name: _text(path) for path in folder.glob("*.js")}
+        files["table.css"] = "".join(map(_text, sorted(folder.glob("*.css"))))
+    return files
 
 
-@cache
-def report_styles() -> str:
-    return shared_styles() + _joined("report.css")
+def report_scripts(game_id: str) -> list[str]:
+    """A game's stands apart, so that a fault in it stops no other."""
+    return [shared_script(), game_files(game_id)["table.js"], _joined("report.js")]
 
 
-def policy_source(inline: str) -> str:
-    """What a content security policy says to allow this inline script or style, and no other."""
-    return f"'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"
+def report_styles(game_id: str) -> list[str]:
+    return [shared_styles(), game_files(game_id)["table.css"], _joined("report.css")]
 
 
-def _joined(*patterns: str) -> str:
-    return "".join(path.read_text("utf-8") for pattern in patterns for path in sorted(_STATIC.glob(pattern)))
+def policy_sources(inline: Iterable[str]) -> str:
+    """What a content security policy says to allow these inline scripts or styles, and no other."""
+    digests = (b64encode(sha256(text.encode()).digest()).decode() for text in dict.fromkeys(inline))
+    return " ".join(f"'sha256-{digest}'" for digest in digests)
+
+
+def _joined(*names: str) -> str:
+    return "".join(_text(_STATIC / name) for name in names)
+
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8", errors="replace")

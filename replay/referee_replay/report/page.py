@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 from jinja2.utils import htmlsafe_json_dumps
 
-from referee.games.registry import find_game
+from referee.games.registry import GAMES
 from referee.games.seats import JUDGE, seat_of
 from referee.match.narration import narrate_result
-from referee.match.rulebook import rules_of
+from referee.match.rulebook import RULES, rules_of
 from referee.text.typed import printable
 from referee.v1.judge_service_pb2 import ReviewMatchResponse
 from referee.v1.match_pb2 import View
@@ -22,13 +22,15 @@ from referee_replay.verify.match import Verification
 def render_report(review: Sequence[ReviewMatchResponse], verification: Verification | None, at: int) -> str:
     """`review` is one viewer's. The page opens at record `at`, and holds nothing that they could not see."""
     view = review[-1].update.view
-    game = find_game(view.game)
+    game = GAMES.get(view.game)
     names = [printable(name) for name in view.names]
     timeline, packer = Timeline(), Packer()
     entries = [timeline.add(step) for step in review]
     views = [packer.pack(step.update.view) for step in review]
     cited = {line.rule for entry in entries for line in entry.lines}
-    rules = {rule_id: rule for rule_id, rule in rules_of(game).items() if rule_id in cited}
+    rules = {
+        rule_id: rule for rule_id, rule in (rules_of(game) if game else RULES).items() if rule_id in cited
+    }
     data = {
         "parts": packer.new_parts(),
         "views": views,
@@ -37,7 +39,7 @@ def render_report(review: Sequence[ReviewMatchResponse], verification: Verificat
     }
     return assets.templates.get_template("report.html").render(
         view=view,
-        title=game.title,
+        title=game.title if game else view.game,
         names=names,
         eyes=_eyes(view, names),
         began=_date(review[0].update.time_ms),
@@ -47,9 +49,9 @@ def render_report(review: Sequence[ReviewMatchResponse], verification: Verificat
         timeline=timeline.html(entries),
         rules=rules,
         data=htmlsafe_json_dumps(data, separators=(",", ":"), ensure_ascii=False),
-        script=assets.report_script(),
-        styles=assets.report_styles(),
-        policy_source=assets.policy_source,
+        scripts=assets.report_scripts(view.game),
+        styles=assets.report_styles(view.game),
+        policy_sources=assets.policy_sources,
     )
 
 

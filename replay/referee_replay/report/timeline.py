@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from google.protobuf.message import Message
 
-from referee.games.registry import find_game
 from referee.match.narration import narrate
 from referee.text.typed import printable
 from referee.v1.judge_service_pb2 import ReviewMatchResponse
@@ -83,13 +82,13 @@ class Timeline:
 
 
 def _told(update: WatchResponse) -> Iterator[Line]:
-    field = find_game(update.view.game).field
+    field = update.view.WhichOneof("state") or "term"
     single = WatchResponse(view=update.view, events=[Event()])
     for event in update.events:
         single.events[0].CopyFrom(event)
         named: Message = getattr(event, field) if event.WhichOneof("kind") == field else event
         oneofs = named.DESCRIPTOR.oneofs
-        kind = named.WhichOneof(oneofs[0].name) if oneofs else ""
+        kind = named.WhichOneof(oneofs[0].name) if oneofs else event.term.code
         # A game's own events are set apart: it too may have one called "looked".
         prefix = "" if named is event else "game-"
         for sentence in narrate(single):

@@ -1,4 +1,4 @@
-"""A view, drawn for the terminal. One module a game, and a `registry`; `screen` draws what all games share.
+"""A view, drawn for the terminal: `screen` is what all games share, around a game's drawing or a `plain` one.
 
 Users' text goes through `typed.printable` and into a `Text`, never into markup.
 """

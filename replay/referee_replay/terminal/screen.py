@@ -11,11 +11,11 @@ from referee.text.typed import printable
 from referee.v1.judge_service_pb2 import ShownRefusal
 from referee.v1.match_pb2 import STATUS_PAUSED, Clocks, Refused, View
 from referee.v1.match_service_pb2 import WatchResponse
-from referee_replay.terminal.registry import DRAWINGS
+from referee_replay.terminal.drawings import drawing_of
 
 
 def screen(view: View) -> RenderableType:
-    return Group(DRAWINGS[view.game].draw(view), *_notices(view))
+    return Group(drawing_of(view.game).draw(view), *_notices(view))
 
 
 def told(update: WatchResponse) -> Iterator[Text]:

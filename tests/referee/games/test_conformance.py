@@ -15,7 +15,7 @@ from referee.match.actions import complete_action, read_action
 from referee.match.narration import narrate
 from referee.match.rulebook import rules_of
 from referee.v1.match_pb2 import Action
-from referee_replay.terminal.registry import DRAWINGS
+from referee_replay.terminal.drawings import Drawing, drawing_of
 from referee_replay.transcripts.checking import check_transcript
 from referee_replay.transcripts.writing import write_transcript
 from referee_replay.verify.match import verify_match
@@ -42,7 +42,7 @@ def each_position(game, seed):
 
 def test_it_has_a_kit_and_a_drawing(game):
     assert game.id in KITS
-    assert game.id in DRAWINGS
+    assert drawing_of(game.id) != Drawing()
 
 
 @SEEDS

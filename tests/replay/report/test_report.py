@@ -158,7 +158,7 @@ async def test_every_record_of_every_game_is_drawn_from_the_very_view(game_id, v
     match = any_match(game_id)
     match.play_randomly(Random(3))
     html = report(match)
-    assert len(html.encode()) - len(assets.report_script()) < 30_000 + 1200 * match.state.seq
+    assert len(html.encode()) - len("".join(assets.report_scripts(game_id))) < 30_000 + 1200 * match.state.seq
     page = await visit(saved(html), PHONE)
     assert await page.evaluate("(id) => id in Referee.games", game_id)
     assert await fits_its_width(page)

@@ -74,8 +74,7 @@
       plate: (seat) => plate(view, seat),
       matchClock: !view.result && matchClock(view.clocks, "match "),
     };
-    const plain = () => [table.plate(far), table.matchClock, table.plate(near)];
-    const draw = Referee.games[view.game]?.draw ?? plain;
+    const draw = Referee.games[view.game]?.draw ?? Referee.drawPlainly;
     return h(`.felt.${view.game}`, h(".notices", notices(view)), draw(view, table));
   };
 

@@ -1,6 +1,6 @@
 // The controls for each kind of question.
-import { button } from "../widgets.js";
-import { offerControls } from "./precious-memories-offers.js";
+import { button } from "../../widgets.js";
+import { offerControls } from "./offers.js";
 
 const { h, count, SEATS } = Referee;
 const { drawCard, label } = Referee.games["precious-memories"];

@@ -4,11 +4,11 @@ from random import Random
 import pytest
 from rich.console import Console
 
+from referee.games.precious_memories.drawing.picking import complete, menu
+from referee.games.precious_memories.drawing.terminal import draw
 from referee.games.seats import JUDGE, SPECTATOR, A, eyes_of
 from referee.match import views
 from referee.v1.match_pb2 import View
-from referee_replay.terminal.precious_memories import draw
-from referee_replay.terminal.precious_memories_menu import complete, menu
 from tests.referee.games.precious_memories.kit import new_match
 from tests.referee.games.precious_memories.scenes import GAME, Scene
 

@@ -1,5 +1,5 @@
 // Playing, using, approaching and blocking: pick the card, then its payment, then the way to play it.
-import { button } from "../widgets.js";
+import { button } from "../../widgets.js";
 
 const { h, SEATS } = Referee;
 const { definition, label } = Referee.games["precious-memories"];

@@ -9,12 +9,12 @@ from rich.text import Text
 
 from referee.errors import BadInput
 from referee.games.precious_memories.cards.ids import means
+from referee.games.precious_memories.drawing.terminal import Cards, definitions, label, price
 from referee.games.precious_memories.messages import POINTS, Action, Question, View
 from referee.games.precious_memories.notation import parse, read_ref, spell
 from referee.games.seats import seat_of
 from referee.text.typed import fold, printable
 from referee.v1 import match_pb2
-from referee_replay.terminal.precious_memories import Cards, definitions, label, price
 
 T = TypeVar("T")
 _Ask = Callable[[RenderableType], Awaitable[str]]
