@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
+from referee.locales import catalogue
 from referee.locales.wording import worded
 from referee.v1.term_pb2 import Term
 
@@ -17,7 +18,9 @@ def fill(message: M, keep_codes: bool = True) -> M:
     """Words each code, in place."""
     for holder, _, name, code in _coded(message, message):
         if isinstance(code, Term):
-            setattr(holder, name, worded(code))
+            # A client keeps the server's words for a game that only the server has.
+            if not getattr(holder, name) or catalogue.english(code.code):
+                setattr(holder, name, worded(code))
         else:
             getattr(holder, name)[:] = map(worded, code)
         if not keep_codes:

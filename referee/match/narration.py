@@ -1,28 +1,39 @@
 """An update in plain words. It works from what its viewer was shown, so it can't tell more."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from referee.games.game import Sentence
-from referee.games.registry import find_game
+from referee.games import plain
+from referee.games.game import AnyGame, Sentence
+from referee.games.registry import GAMES
 from referee.locales.sentences import filled
 from referee.locales.wording import listed, say
+from referee.terms import UnreadableTerm
 from referee.v1 import dispute_pb2 as kinds
 from referee.v1.dispute_pb2 import Call, Ruling
-from referee.v1.match_pb2 import Event
+from referee.v1.match_pb2 import Event, View
 from referee.v1.match_service_pb2 import WatchResponse
 from referee.v1.result_pb2 import Result
 
 
 def narrate(update: WatchResponse) -> Iterator[Sentence]:
     view = update.view
-    game = find_game(view.game)
+    game = GAMES.get(view.game)
     for event in update.events:
-        if event.WhichOneof("kind") != game.field:
-            yield _match_event(event, game.title, view.names)
-        elif sentence := game.narrate(
-            getattr(event, game.field), getattr(view, game.field), view.viewer, view.names
-        ):
+        if event.WhichOneof("kind") != (game.field if game else "term"):
+            yield _match_event(event, game.title if game else view.game, view.names)
+        elif sentence := _game_event(game, event, view):
             yield sentence
+
+
+def _game_event(game: AnyGame | None, event: Event, view: View) -> Sentence | None:
+    # A client may lack the server's game, or have an older release of it.
+    with suppress(UnreadableTerm):
+        if game:
+            return game.narrate(
+                getattr(event, game.field), getattr(view, game.field), view.viewer, view.names
+            )
+    return Sentence(plain.told(event.term, view.names))
 
 
 def narrate_result(result: Result, names: Sequence[str]) -> Sentence:

@@ -17,12 +17,12 @@ def bench(
     as_json: AsJson = False,
 ) -> None:
     """Measure a running referee. The matches stay in its log."""
-    from referee.games.registry import find_game
+    from referee.text.typed import fold
     from referee_cli import remote
     from referee_cli.output import terminal
     from referee_client.bench import bench
 
-    game = find_game(game).id
+    game = fold(game)
     figures = remote.call(
         server,
         token,

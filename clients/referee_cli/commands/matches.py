@@ -50,12 +50,18 @@ def create(
     """Create a match, and print each seat's token."""
     from referee.errors import BadInput
     from referee.files import read_text
-    from referee.games.registry import find_game
+    from referee.games.registry import GAMES
+    from referee.text.typed import fold
     from referee.v1.match_pb2 import TimeControl
     from referee_cli import arguments, remote
     from referee_cli.output import terminal
 
-    starters = find_game(game).starter_decks()
+    starters = GAMES[fold(game)].starter_decks() if fold(game) in GAMES else {}
+    if deck and not starters:  # The server may have a game that isn't installed here.
+        listed = remote.call(server, "", lambda referee: referee.list_games())
+        starters = {
+            one.name: one.list for info in listed if info.id == fold(game) for one in info.starter_decks
+        }
     if deck and len(deck) != len(player):
         raise BadInput("Give --deck once for each player, in the players' order.")
     decks = [
