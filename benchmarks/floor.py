@@ -22,7 +22,7 @@ from referee.log.signing import Signer
 from referee.service.failures import Context
 from referee.v1 import match_service_pb2 as pb
 from referee.v1.match_pb2 import Action, Prompt, View
-from referee_cli.hosting import open_store
+from referee_admin.data_folder import open_store
 from referee_store.logs import Entry, Store, Tip
 
 # About as many as a BASH&SMASH! match has.

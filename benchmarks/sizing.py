@@ -20,7 +20,7 @@ from referee.service.auth.keys import load_or_make_keys
 from referee.service.hosting.server import Settings, serving
 from referee_admin.archive import Archiver
 from referee_admin.backup import back_up
-from referee_cli.hosting import open_store
+from referee_admin.data_folder import open_store
 from referee_client import Referee
 from referee_client.bots import play_seat, random_bot
 from referee_store.logs import Store

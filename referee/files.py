@@ -1,6 +1,11 @@
-"""Reads the files that people name."""
+"""Reads files within a limit, and writes them whole or not at all."""
 
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from referee import limits
 from referee.errors import BadInput, TooLarge
@@ -25,3 +30,38 @@ def read_text(path: Path, limit: int = limits.TEXT_FILE_BYTES) -> str:
         return decode(data)
     except BadInput as error:
         raise BadInput(f"{path}: {error}.") from None
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    with writing_whole(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def writing_whole(path: Path, *, may_replace: bool = True) -> Iterator[IO[bytes]]:
+    """Only its owner can read it. Without `may_replace`, of two processes that write at once, one wins."""
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device.
+            with path.open("wb") as file:
+                yield file
+            return
+        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".referee-", delete=False) as draft:
+            try:
+                yield draft
+                draft.flush()
+                os.fsync(draft.fileno())
+                with suppress(FileExistsError):
+                    (os.replace if may_replace else os.link)(draft.name, path)
+            finally:
+                Path(draft.name).unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(f"Can't write {path}: {error.strerror}.") from None
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes the names in it outlive a power cut."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

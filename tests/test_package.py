@@ -50,3 +50,11 @@ def test_the_protocol_page_states_every_limit():
         for name, value in re.findall(r"^\| `([a-z_]+)` \| ([\d,]+) \|", page, re.M)
     }
     assert stated == limits.as_map()
+
+
+def test_a_users_own_store_and_replay_modules_have_no_effect(tmp_path, redis_program):
+    for name in ("store", "replay"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('The wrong module was loaded.')")
+    demo = [sys.executable, "-m", "referee_cli", "demo", "--game", "bash-and-smash"]
+    subprocess.run(demo, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(tmp_path)}, check=True)
+    assert (tmp_path / "demo-evidence/bash-and-smash.html").exists()

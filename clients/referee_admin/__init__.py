@@ -1,1 +1,4 @@
-"""`referee admin`: an operator's work on the store itself, with referees running or not."""
+"""An operator's work: serving from a data folder, exporting, backing up, archiving and reindexing.
+
+May import every package but `referee_cli`.
+"""

@@ -11,18 +11,17 @@ from pathlib import Path
 
 from referee import limits
 from referee.errors import BadInput
-from referee.files import read_bytes
+from referee.files import read_bytes, sync_folder, write_whole
 from referee.log.evidence import evidence_lines
 from referee.log.kinds import spoken
 from referee.match.kind import CALLS, DEADLINES, MATCH, MATCHES, UNREPORTED
 from referee.match.state import MatchState
-from referee.service.auth.keys import Keys, sync_folder
+from referee.service.auth.keys import Keys
 from referee.service.failures import UNREADABLE, Archived
 from referee.service.logs.archived import marker_text
 from referee.service.logs.tournament_log import TournamentLog
 from referee.tournament.kind import TOURNAMENT
 from referee_admin.outcome import Outcome, batches
-from referee_cli.output import terminal
 from referee_replay.verify.match import verify_match
 from referee_replay.verify.trust import Trust
 from referee_store import maintenance
@@ -160,7 +159,7 @@ def _shelve(path: Path, evidence: bytes) -> None:
     # After a restore it can hold records that Redis has never seen.
     if path.is_file() and (earlier := path.read_bytes()) != evidence:
         path.rename(path.with_suffix(f".earlier-{sha256(earlier).hexdigest()[:16]}"))
-    terminal.save(path, evidence)
+    write_whole(path, evidence)
     sync_folder(path.parent)
     sync_folder(path.parent.parent)
     if path.read_bytes() != evidence:

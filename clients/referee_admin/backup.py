@@ -16,11 +16,10 @@ from referee.service.logs.registry import log_type_of
 from referee.service.logs.tournament_log import TournamentLog
 from referee.tournament.kind import TOURNAMENT
 from referee.v1.log_pb2 import RefusalRecord
-from referee_admin import backup_file
+from referee_admin import backup_file, data_folder
 from referee_admin.backup_file import ArchivedLog, Item, Secrets
 from referee_admin.indexes import rebuild_indexes
 from referee_admin.outcome import Outcome, batches
-from referee_cli import hosting
 from referee_store import maintenance
 from referee_store.errors import Damaged
 from referee_store.logs import Store, Tip
@@ -40,7 +39,7 @@ async def back_up(folder: Path, redis_url: str, path: Path) -> Outcome:
     if path.resolve().is_relative_to(folder.resolve()):
         raise BadInput(f"A backup in {folder} would be lost with it. Name a file elsewhere.")
     outcome = _new_outcome()
-    async with hosting.existing_store(folder, redis_url) as store:
+    async with data_folder.existing_store(folder, redis_url) as store:
         with backup_file.writing(path, secrets) as write:
             await _copy_all(store, write, outcome)
     return outcome
@@ -103,7 +102,7 @@ async def restore(folder: Path, redis_url: str, path: Path) -> Outcome:
     tips = {item.name: _tip(item) for item in backup_file.read_items(path)}
     needs_keys = _needs_keys(folder, keys.keys_from(secrets.keys, path))
     outcome = _new_outcome()
-    async with hosting.open_store(folder, redis_url) as store:
+    async with data_folder.open_store(folder, redis_url) as store:
         for batch in batches(await maintenance.log_names(store)):
             await asyncio.gather(*(_check_is_ours(store, name, tips) for name in batch))
         if needs_keys:

@@ -2,8 +2,6 @@
 
 import gzip
 import json
-import os
-import tempfile
 import time
 import zlib
 from base64 import b64decode, b64encode
@@ -13,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.errors import BadInput
-from referee.service.auth.keys import sync_folder
+from referee.files import sync_folder, writing_whole
 from referee_store.keys import stream_keys
 from referee_store.logs import Entry
 from referee_store.maintenance import Marker, WholeLog
@@ -62,22 +60,11 @@ def writing(path: Path, secrets: Secrets) -> Iterator[Callable[[Item], None]]:
             )
             write_line(log=item.name, records=records, refusals=refusals)
 
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".referee-") as drafts:
-            draft = Path(drafts, "backup")
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
-                with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file) as packed:
-                    now = time.time_ns() // 1_000_000
-                    write_line(format=FORMAT, version=VERSION, time_ms=now, **secrets._asdict())
-                    yield write
-                    write_line(logs=count)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        sync_folder(path.parent)
-    except OSError as error:
-        raise BadInput(f"Can't write {path}: {error.strerror}.") from None
+    with writing_whole(path) as file, gzip.GzipFile("", "wb", compresslevel=1, fileobj=file) as packed:
+        write_line(format=FORMAT, version=VERSION, time_ms=time.time_ns() // 1_000_000, **secrets._asdict())
+        yield write
+        write_line(logs=count)
+    sync_folder(path.parent)
 
 
 def read_secrets(path: Path) -> Secrets:

@@ -5,9 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from referee_cli.failures import NO
-from referee_cli.output import terminal
-
 T = TypeVar("T")
 
 # Enough to share a round trip and a write to disk, and few enough not to hold up a running referee.
@@ -22,18 +19,6 @@ class Outcome:
     @classmethod
     def counting(cls, *names: str) -> "Outcome":
         return cls(Counter(dict.fromkeys(names, 0)))
-
-    def report(self, heading: str, as_json: bool) -> int:
-        """Returns the exit status."""
-        if as_json:
-            terminal.print_json({**self.counts, "problems": [{"message": one} for one in self.problems]})
-        else:
-            terminal.say(heading, "bold")
-            for name, count in self.counts.items():
-                terminal.say(f"  {name.replace('_', ' '):<20}{count:>10,}")
-            for problem in self.problems:
-                terminal.say(f"✗ {problem}", "red")
-        return NO if self.problems else 0
 
 
 def batches(things: Sequence[T]) -> Iterator[Sequence[T]]:

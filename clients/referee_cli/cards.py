@@ -15,8 +15,8 @@ from referee.games.precious_memories.drawing.terminal import full_name, price, s
 from referee.games.precious_memories.game import PreciousMemories
 from referee.match.setups import read_options
 from referee.text.typed import fold, quoted, suggestion
-from referee_cli.failures import NO
 from referee_cli.output import terminal
+from referee_cli.output.failures import NO
 
 
 def check_set(path: Path, as_json: bool) -> int:

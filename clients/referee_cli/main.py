@@ -18,9 +18,9 @@ from referee_cli.commands import (
     paper,
     seats,
     serve,
-    tournament,
 )
-from referee_cli.options import command_group
+from referee_cli.commands.options import command_group
+from referee_cli.commands.tournament import event
 
 app = command_group(
     "A referee for two-player card games that nobody has to trust. Start with `referee demo`."
@@ -35,7 +35,7 @@ for _panel, _commands in {
     for _command in _commands:
         app.command(rich_help_panel=_panel)(_command)
 app.add_typer(matches.app, name="match", rich_help_panel="Organise")
-app.add_typer(tournament.app, name="tournament", rich_help_panel="Organise")
+app.add_typer(event.app, name="tournament", rich_help_panel="Organise")
 app.add_typer(judge.app, name="judge", rich_help_panel="Organise")
 app.add_typer(cards.cards_app, name="cards", rich_help_panel="Organise")
 app.add_typer(cards.deck_app, name="deck", rich_help_panel="Organise")
@@ -67,6 +67,6 @@ def main() -> None:
     try:
         app(prog_name="referee")
     except Exception as error:
-        from referee_cli.failures import report
+        from referee_cli.output.failures import report
 
         sys.exit(report(error, as_json="--json" in sys.argv))

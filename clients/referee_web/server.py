@@ -10,6 +10,7 @@ from pathlib import Path
 
 import uvicorn
 
+from referee.addresses import is_loopback
 from referee.errors import BadInput
 from referee_client import Connection
 from referee_web.app import build_app
@@ -81,7 +82,7 @@ def _listener(host: str, port: int, may_be_public: bool) -> socket.socket:
     try:
         found = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
         family, _, _, _, address = min(found)
-        if not (may_be_public or ipaddress.ip_address(address[0]).is_loopback):
+        if not (may_be_public or is_loopback(str(address[0]))):
             raise BadInput(
                 f"Other machines can reach {host or 'that address'}, and tokens would cross the network "
                 "in the clear. Give the console a TLS certificate and key, or say --insecure."

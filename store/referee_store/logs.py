@@ -58,7 +58,10 @@ class Store:
             *(*seen[0], *seen[1], 2 if side else 1, *entry, log),
             *["" if score is None else score for score in indexes.values()],
         )
-        return bool(await self.router.send(shard, command, changed_log=log))
+        try:
+            return bool(await self.router.send(shard, command, changed_log=log))
+        except Damaged as damage:
+            raise await self.explained(log, damage) from None
 
     async def read(self, log: str, after: Tip, *, side: bool = False) -> list[Entry] | None:
         """Up to PAGE entries after a tip; None if the stream no longer holds that tip."""
@@ -139,9 +142,16 @@ class Store:
     async def close(self) -> None:
         await self.router.close()
 
+    async def explained(self, log: str, damage: Damaged) -> Exception:
+        """What to raise when a log's keys hold no stream."""
+        return damage
+
     async def _range(self, log: str, side: bool, first: int, count: int) -> list[Entry]:
         command = ("XRANGE", keys.stream_keys(log)[side], f"{first}-0", "+", "COUNT", count)
-        found = await self.router.send(keys.shard_of(log), command)
+        try:
+            found = await self.router.send(keys.shard_of(log), command)
+        except Damaged as damage:
+            raise await self.explained(log, damage) from None
         for number, (entry_id, fields) in enumerate(found, first):
             if entry_id != b"%d-0" % number or fields[::2] != [b"hash", b"data"]:
                 raise Damaged(f"entry {number} is missing or malformed")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from referee_cli.options import AsJson, DataFolder, RedisUrl, command_group
+from referee_cli.commands.options import AsJson, DataFolder, RedisUrl, command_group
 
 if TYPE_CHECKING:
     from referee.service.auth.keys import Keys
@@ -26,11 +26,11 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Save every log and the secret keys in one file. Matches can go on meanwhile."""
+    from referee_admin import data_folder
     from referee_admin.backup import back_up
-    from referee_cli import hosting
 
     heading = f"Saved {file}. It holds the referee's secret keys: keep it safe."
-    _finish(back_up(hosting.data_folder(data), redis, file), heading, as_json)
+    _finish(back_up(data_folder.or_default(data), redis, file), heading, as_json)
 
 
 @app.command()
@@ -41,10 +41,10 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Fill a new data folder, or an empty Redis, from a backup."""
+    from referee_admin import data_folder
     from referee_admin.backup import restore
-    from referee_cli import hosting
 
-    _finish(restore(hosting.data_folder(data), redis, file), f"Restored {file}.", as_json)
+    _finish(restore(data_folder.or_default(data), redis, file), f"Restored {file}.", as_json)
 
 
 @app.command()
@@ -109,10 +109,10 @@ def reindex(data: DataFolder = None, redis: RedisUrl = "", as_json: AsJson = Fal
 def rotate_key(data: DataFolder = None, as_json: AsJson = False) -> None:
     """Change the signing key. Old evidence and receipts still verify, and tokens still work."""
     from referee.service.auth.keys import KEYS_FILE, rotate_signing_key
-    from referee_cli import hosting
+    from referee_admin import data_folder
     from referee_cli.output import terminal
 
-    folder = hosting.data_folder(data)
+    folder = data_folder.or_default(data)
     *former, public_key = rotate_signing_key(folder).public_keys
     if as_json:
         terminal.print_json({"public_key": public_key, "former_public_keys": former})
@@ -127,11 +127,11 @@ async def _on_store(
     data: Path | None, redis: str, work: Callable[["Store", "Keys"], Awaitable["Outcome"]]
 ) -> "Outcome":
     from referee.service.auth.keys import load_keys
-    from referee_cli import hosting
+    from referee_admin import data_folder
 
-    folder = hosting.data_folder(data)
+    folder = data_folder.or_default(data)
     keys = load_keys(folder)
-    async with hosting.existing_store(folder, redis) as store:
+    async with data_folder.existing_store(folder, redis) as store:
         return await work(store, keys)
 
 
@@ -140,6 +140,8 @@ def _finish(work: Coroutine[None, None, "Outcome"], heading: str, as_json: bool)
 
     import uvloop
 
+    from referee_cli.output import listings
+
     # The outcome names each damaged log already.
     logging.getLogger("referee").addHandler(logging.NullHandler())
-    raise typer.Exit(uvloop.run(work).report(heading, as_json))
+    raise typer.Exit(listings.show_outcome(uvloop.run(work), heading, as_json))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from referee_cli.options import DEFAULT_SERVER, AsJson, Server, Token
+from referee_cli.commands.options import DEFAULT_SERVER, AsJson, Server, Token
 
 
 def bench(
@@ -18,7 +18,7 @@ def bench(
 ) -> None:
     """Measure a running referee. The matches stay in its log."""
     from referee.text.typed import fold
-    from referee_cli import remote
+    from referee_cli.commands import remote
     from referee_cli.output import terminal
     from referee_client.bench import bench
 

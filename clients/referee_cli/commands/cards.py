@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from referee_cli.options import AsJson, GameOptions, command_group
+from referee_cli.commands.options import AsJson, GameOptions, command_group
 
 cards_app = command_group("Look up Precious Memories cards, and check a card set of your own.")
 deck_app = command_group("Check a Precious Memories deck list, or start from one of ours.")
@@ -65,7 +65,8 @@ def check_deck(
     as_json: AsJson = False,
 ) -> None:
     """Report every problem of a deck list, each with its line."""
-    from referee_cli import arguments, cards
+    from referee_cli import cards
+    from referee_cli.commands import arguments
 
     raise typer.Exit(cards.check_deck(file, own, arguments.options_given(option), as_json))
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from referee_cli.options import DEFAULT_SERVER, AsJson, Server
+from referee_cli.commands.options import DEFAULT_SERVER, AsJson, Server
 
 
 def console(
@@ -23,15 +23,12 @@ def console(
     import asyncio
     import signal
 
-    from referee.errors import BadInput
-    from referee_cli import remote
+    from referee_cli.commands import arguments, remote
     from referee_cli.output import terminal
     from referee_client import Referee
     from referee_web.server import serving_console
 
-    if (tls_cert is None) != (tls_key is None):
-        raise BadInput("--tls-cert and --tls-key go together.")
-    tls_files = (tls_cert, tls_key) if tls_cert and tls_key else None
+    tls_files = arguments.tls_files(tls_cert, tls_key)
 
     async def run(referee: Referee) -> None:
         await referee.server_info()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from referee_cli.options import AsJson
+from referee_cli.commands.options import AsJson
 
 
 def demo(
@@ -19,7 +19,7 @@ def demo(
     import uvloop
 
     from referee.games.registry import GAMES, find_game
-    from referee_cli.demonstration import demonstrate
+    from referee_cli.commands.demos.match import demonstrate
     from referee_cli.output import terminal
 
     games = [find_game(game)] if game else list(GAMES.values())

@@ -1,11 +1,12 @@
 """`export`, `verify`, `replay` and `check`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from referee_cli.options import DEFAULT_SERVER, AsJson, AtSeq, Eyes, MatchId, Server, Token
+from referee_cli.commands.options import DEFAULT_SERVER, AsJson, AtSeq, Eyes, MatchId, Server, Token
 
 PublicKeys = Annotated[
     list[str] | None,
@@ -37,20 +38,18 @@ def export(
     """Save a match's evidence: one file that proves it."""
     import uvloop
 
-    from referee_cli import remote
-    from referee_cli.exporting import export_from_store
-    from referee_cli.output import terminal
+    from referee_admin.exporting import export_from_store
+    from referee_cli.commands import remote
+    from referee_cli.output import answers, terminal
 
     if data or redis:
-        evidence = uvloop.run(export_from_store(match, data, redis))
+        if data is None and (named := os.environ.get("REFEREE_DATA")):
+            data = Path(named)
+        evidence = uvloop.run(export_from_store(match, data, redis, terminal.warn))
     else:
         evidence = remote.call(server, token, lambda referee: referee.export(match), organiser=True)
     output = output or Path(f"{match}.jsonl")
-    terminal.save(output, evidence)
-    if as_json:
-        terminal.print_json({"file": str(output), "bytes": len(evidence)})
-    else:
-        terminal.warn(f"Saved {output}. Check it with: referee verify {output}")
+    answers.save(output, evidence, as_json, f"Check it with: referee verify {output}")
 
 
 def verify(
@@ -60,9 +59,9 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check evidence offline, and name the first record that fails."""
-    from referee_cli import verifying
+    from referee_cli.output import audits
 
-    raise typer.Exit(verifying.verify(files, verifying.trust_given(public_key, receipt), as_json))
+    raise typer.Exit(audits.verify(files, audits.trust_given(public_key, receipt), as_json))
 
 
 def replay(
@@ -91,13 +90,14 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Show the timeline and the table at any record, through anyone's eyes."""
-    from referee_cli import arguments, verifying
-    from referee_cli.replaying import Replay
+    from referee_cli.commands import arguments, sources
+    from referee_cli.output import audits
+    from referee_cli.output.replay import Replay
 
     if transcript and explain:
         raise typer.BadParameter("Give --transcript or --explain, not both.")
-    trust = verifying.trust_given(public_key, receipt)
-    match = Replay.open(source, arguments.viewer_named(eyes), at, trust, server, token)
+    trust = audits.trust_given(public_key, receipt)
+    match = Replay(*sources.review_of(source, arguments.viewer_named(eyes), trust, server, token), at)
     if html:
         match.write_report(html)
     if transcript:
@@ -116,6 +116,11 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Judge a transcript offline. Edit a line to ask "what if"."""
-    from referee_cli.checking import check_file
+    from referee.files import read_text
+    from referee_cli.output.replay import show_check
+    from referee_replay.transcripts.checking import check_transcript
 
-    raise typer.Exit(check_file(transcript, as_json))
+    history, refusal, line = check_transcript(
+        read_text(transcript), lambda name: read_text(transcript.parent / name.replace("\\", "/"))
+    )
+    raise typer.Exit(show_check(history, refusal, line, as_json))

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from referee_cli.options import (
+from referee_cli.commands.options import (
     DEFAULT_SERVER,
     LARGEST_SEQ,
     AsJson,
@@ -42,7 +42,7 @@ def appoint(
     as_json: AsJson = False,
 ) -> None:
     """Appoint a judge, and print their token."""
-    from referee_cli import remote
+    from referee_cli.commands import remote
     from referee_cli.output import terminal
 
     appointed = remote.call(
@@ -63,7 +63,7 @@ def revoke(
     as_json: AsJson = False,
 ) -> None:
     """Revoke a judge's token. Their rulings stand."""
-    from referee_cli import remote
+    from referee_cli.commands import remote
     from referee_cli.output import terminal
 
     remote.call(
@@ -78,7 +78,7 @@ def revoke(
 @app.command("list", rich_help_panel="Organiser")
 def list_judges(server: Server = DEFAULT_SERVER, token: Token = "", as_json: AsJson = False) -> None:
     """List the judges."""
-    from referee_cli import remote
+    from referee_cli.commands import remote
     from referee_cli.output import terminal
 
     names = remote.call(server, token, lambda referee: referee.judging.judges(), organiser=True)
@@ -113,7 +113,7 @@ def call(
     as_json: AsJson = False,
 ) -> None:
     """Call a judge, or appeal. The match pauses until the answer."""
-    from referee_cli import remote
+    from referee_cli.commands import remote
     from referee_cli.output import listings
 
     response = remote.call(
@@ -139,7 +139,7 @@ def calls(
     as_json: AsJson = False,
 ) -> None:
     """Show the open calls, oldest first."""
-    from referee_cli import remote
+    from referee_cli.commands import remote
     from referee_cli.output import listings, terminal
 
     async def show(referee: "Referee") -> None:
@@ -164,8 +164,8 @@ def look(
     as_json: AsJson = False,
 ) -> None:
     """Show a match's timeline, refusals and table. At a live match, the look is logged."""
-    from referee_cli import arguments, remote
-    from referee_cli.replaying import Replay
+    from referee_cli.commands import arguments, remote
+    from referee_cli.output.replay import Replay
 
     viewer = arguments.viewer_named(eyes)
     review = remote.call(
@@ -212,7 +212,7 @@ def rule(
 ) -> None:
     """Give a ruling. It answers the open call, and play goes on."""
     from referee.v1.dispute_pb2 import Ruling
-    from referee_cli import arguments, remote
+    from referee_cli.commands import arguments, remote
     from referee_cli.output import listings
     from referee_replay.transcripts.rulings import read_result
 
@@ -250,7 +250,7 @@ def rewind(
 ) -> None:
     """Take a match back to an earlier record, after showing what the players have seen since."""
     from referee.v1.dispute_pb2 import RULING_KIND_REWIND, Ruling
-    from referee_cli import remote
+    from referee_cli.commands import remote
     from referee_cli.output import listings, terminal
 
     preview = remote.call(

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from referee_cli import options as shared
-from referee_cli.options import (
+from referee_cli.commands import options as shared
+from referee_cli.commands.options import (
     DEFAULT_SERVER,
     LARGEST_SEQ,
     AsJson,
@@ -53,7 +53,7 @@ def create(
     from referee.games.registry import GAMES
     from referee.text.typed import fold
     from referee.v1.match_pb2 import TimeControl
-    from referee_cli import arguments, remote
+    from referee_cli.commands import arguments, remote
     from referee_cli.output import terminal
 
     starters = GAMES[fold(game)].starter_decks() if fold(game) in GAMES else {}
@@ -104,7 +104,7 @@ def list_matches(
     as_json: AsJson = False,
 ) -> None:
     """List the matches, newest first."""
-    from referee_cli import remote
+    from referee_cli.commands import remote
     from referee_cli.output import listings, terminal
 
     page = remote.call(server, token, lambda referee: referee.list_matches(limit, page_token), organiser=True)
@@ -117,7 +117,7 @@ def list_matches(
 @app.command()
 def games(server: Server = DEFAULT_SERVER, as_json: AsJson = False) -> None:
     """List the games, with their options and starter decks."""
-    from referee_cli import remote
+    from referee_cli.commands import remote
     from referee_cli.output import listings, terminal
 
     listed = remote.call(server, "", lambda referee: referee.list_games())
@@ -139,7 +139,7 @@ def act(
     as_json: AsJson = False,
 ) -> None:
     """Submit one action. With --json, the output holds its receipt."""
-    from referee_cli import remote
+    from referee_cli.commands import remote
     from referee_cli.output import listings
 
     response = remote.call(
@@ -159,7 +159,7 @@ def view(
     as_json: AsJson = False,
 ) -> None:
     """Show the table as you may see it; without a token, as a spectator does."""
-    from referee_cli import arguments, remote
+    from referee_cli.commands import arguments, remote
     from referee_cli.output import listings, terminal
 
     viewer = arguments.viewer_named(eyes)
@@ -194,7 +194,7 @@ def watch(
     as_json: AsJson = False,
 ) -> None:
     """Follow a match to its end. With --json, one object a line for each record."""
-    from referee_cli import arguments, remote
+    from referee_cli.commands import arguments, remote
     from referee_cli.output import terminal
     from referee_replay.terminal.screen import screen, told
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from referee_cli.commands.tournament_options import ByName, CsvFile, Explain
-from referee_cli.options import AsJson
+from referee_cli.commands.options import AsJson
+from referee_cli.commands.tournament.options import ByName, CsvFile, Explain
 
 _RESULTS = typer.Argument(
     metavar="RESULTS.csv", help="With the columns round, player_a, player_b, wins_a, wins_b, draws."
@@ -18,8 +18,8 @@ def standings(
 ) -> None:
     """Rank the players of a results file, offline."""
     from referee.tournament.files import paper, sheets
+    from referee_cli.commands.tournament import offline
     from referee_cli.output import answers
-    from referee_cli.tournament import offline
 
     offline.check_not_an_input(csv, results)
     lines = paper.rank(offline.read_results(results), explain)
@@ -45,8 +45,8 @@ def pair(
     as_json: AsJson = False,
 ) -> None:
     """Pair the next Swiss round of a results file, offline."""
+    from referee_cli.commands.tournament import offline
     from referee_cli.output import answers, tables
-    from referee_cli.tournament import offline
 
     offline.check_not_an_input(csv, results, roster)
     paired = offline.next_round(results, roster, add or (), drop or (), seed, as_json)

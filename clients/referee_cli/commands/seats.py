@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from referee_cli.options import DEFAULT_SERVER, AsJson, MatchId, Server, Token
+from referee_cli.commands.options import DEFAULT_SERVER, AsJson, MatchId, Server, Token
 
 if TYPE_CHECKING:
     from referee_client import Referee
@@ -25,8 +25,8 @@ def play(
     token: Token = "",
 ) -> None:
     """Play your seat at the terminal."""
-    from referee_cli import remote
-    from referee_cli.playing import InteractiveSeat
+    from referee_cli.commands import remote
+    from referee_cli.commands.interactive.seat import InteractiveSeat
 
     async def sit(player: "Referee") -> None:
         await InteractiveSeat(player, match, await _receipt_file(player, match, receipts), auto_pass).play()
@@ -46,7 +46,7 @@ def bot(
     """Have a bot play a seat to the end."""
     from random import Random
 
-    from referee_cli import remote
+    from referee_cli.commands import remote
     from referee_cli.output import listings, terminal
     from referee_client.bots import best_bot, play_seat, random_bot
 

@@ -1,11 +1,12 @@
 """`serve`."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from referee_cli.options import AsJson, DataFolder, RedisUrl
+from referee_cli.commands.options import AsJson, DataFolder, RedisUrl
 
 _MOST_WORKERS = 256
 
@@ -40,23 +41,37 @@ def serve(
     """Run the referee, on a Redis of its own unless you name one."""
     import uvloop
 
-    from referee.errors import BadInput
-    from referee_cli import hosting, serving
+    from referee_admin import data_folder, serving
+    from referee_cli.commands import arguments
 
-    if (tls_cert is None) != (tls_key is None):
-        raise BadInput("TLS needs both --tls-cert and --tls-key.")
     flags = serving.Flags(
-        folder=hosting.data_folder(data),
+        folder=data_folder.or_default(data),
         redis_url=redis,
         replicas=wait_replicas,
         host=host,
         port=port,
-        tls_files=(tls_cert, tls_key) if tls_cert and tls_key else None,
+        tls_files=arguments.tls_files(tls_cert, tls_key),
         insecure=insecure,
         workers=workers,
         metrics_port=metrics_port,
         console_port=console_port,
         log_calls=log_calls,
-        as_json=as_json,
     )
-    uvloop.run(serving.serve(flags))
+    uvloop.run(serving.serve(flags, partial(_announce, flags.folder, as_json)))
+
+
+def _announce(folder: Path, as_json: bool, ready: dict[str, Any], token_source: str) -> None:
+    from referee_cli.output import terminal
+
+    if as_json:
+        terminal.print_json(ready)
+        return
+    address = f"tls://{ready['address']}" if ready["tls"] else ready["address"]
+    terminal.say(f"The referee is listening on {address}. Ctrl-C stops it.", "bold")
+    terminal.say(f"  public key  {ready['public_key']}")
+    terminal.say(f"  data        {folder}")
+    for name in ("redis", "metrics", "console"):
+        if name in ready:
+            terminal.say(f"  {name:<10}  {ready[name]}")
+    if "console" in ready:
+        terminal.say(f"To sign in to the console as the organiser, paste the token that is in {token_source}")

@@ -7,6 +7,7 @@ import typer
 from google.protobuf.message import Message
 
 from referee.errors import BadInput, Problem
+from referee.files import write_whole
 from referee.games.seats import letter
 from referee.text.counting import counted
 from referee.tournament.files import sheets
@@ -14,8 +15,8 @@ from referee.tournament.state import ACTIVE
 from referee.v1 import tournament_service_pb2 as pb
 from referee.v1.match_pb2 import Refused
 from referee.v1.tournament_pb2 import Standing, TableResult
-from referee_cli.failures import NO
 from referee_cli.output import tables, terminal
+from referee_cli.output.failures import NO
 from referee_client.tournaments import Tournaments
 from referee_replay.terminal.screen import refusal_line
 
@@ -134,7 +135,7 @@ def show_standings(lines: Sequence[Standing], explain: str, as_json: bool) -> No
 
 
 def save(path: Path, data: bytes, as_json: bool, advice: str = "") -> None:
-    terminal.save(path, data)
+    write_whole(path, data)
     if as_json:
         terminal.print_json({"file": str(path), "bytes": len(data)})
     else:

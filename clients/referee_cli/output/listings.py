@@ -11,8 +11,9 @@ from referee.text.typed import printable
 from referee.v1.judge_service_pb2 import CallJudgeResponse, OpenCall, PreviewRewindResponse, RuleResponse
 from referee.v1.match_pb2 import STATUS_PAUSED, View
 from referee.v1.match_service_pb2 import GameInfo, ListMatchesResponse, MatchSummary, SubmitActionResponse
-from referee_cli.failures import NO
+from referee_admin.outcome import Outcome
 from referee_cli.output import terminal
+from referee_cli.output.failures import NO
 from referee_replay.terminal.screen import refusal_line, screen
 
 
@@ -98,3 +99,16 @@ def show_disclosures(preview: PreviewRewindResponse, to_seq: int) -> None:
         terminal.say(f"Since record {to_seq}, seat {letter(seat)} has seen{ending}", "bold")
         for one in seen:
             terminal.say(f"{one.seq:>4}  {one.text}")
+
+
+def show_outcome(outcome: Outcome, heading: str, as_json: bool) -> int:
+    """Returns the exit status."""
+    if as_json:
+        terminal.print_json({**outcome.counts, "problems": [{"message": one} for one in outcome.problems]})
+    else:
+        terminal.say(heading, "bold")
+        for name, count in outcome.counts.items():
+            terminal.say(f"  {name.replace('_', ' '):<20}{count:>10,}")
+        for problem in outcome.problems:
+            terminal.say(f"✗ {problem}", "red")
+    return NO if outcome.problems else 0

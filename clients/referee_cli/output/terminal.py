@@ -2,11 +2,8 @@
 
 import io
 import json
-import os
 import re
 import sys
-import tempfile
-from pathlib import Path
 from typing import Any
 
 from google.protobuf.json_format import MessageToDict
@@ -16,7 +13,6 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from referee.errors import BadInput
 from referee.text.typed import fold, printable
 
 for _stream in (sys.stdout, sys.stderr):
@@ -62,24 +58,6 @@ def print_json(value: Message | dict[str, Any]) -> None:
     )
     is_safe = sys.stdout.encoding.lower() == "utf-8" and printable(text) == text
     print(text if is_safe else json.dumps(json.loads(text)), flush=True)
-
-
-def save(path: Path, data: bytes) -> None:
-    """Whole or not at all, so that a failure never costs an earlier file."""
-    try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(data)
-            return
-        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".referee-", delete=False) as draft:
-            try:
-                draft.write(data)
-                draft.flush()
-                os.fsync(draft.fileno())
-                Path(draft.name).replace(path)
-            finally:
-                Path(draft.name).unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInput(f"Can't write {path}: {error.strerror}.") from None
 
 
 def confirms(question: str) -> bool:

@@ -2,13 +2,12 @@
 
 import fcntl
 import json
-import os
 import secrets
-import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.errors import BadInput
+from referee.files import sync_folder, writing_whole
 from referee.log.signing import FormerKey, Signer
 
 _FORMAT_VERSION = 1
@@ -93,15 +92,6 @@ def checked_organiser_token(text: str, source: str) -> str:
     return token
 
 
-def sync_folder(folder: Path) -> None:
-    """Makes the names in it outlive a power cut."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
 def _stored(signing_key: bytes, token_secret: bytes, former_keys: list[FormerKey]) -> dict[str, Any]:
     return {
         "version": _FORMAT_VERSION,
@@ -112,23 +102,13 @@ def _stored(signing_key: bytes, token_secret: bytes, former_keys: list[FormerKey
 
 
 def _write(path: Path, text: str, may_replace: bool) -> None:
-    """Whole or not at all. Without `may_replace`, of two processes that start together, one wins."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=path.parent)
     except OSError as error:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
         raise BadInput(f"Can't keep data in {path.parent}: {cause}.") from None
-    try:
-        with os.fdopen(descriptor, "w") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(descriptor)
-        (os.replace if may_replace else os.link)(draft, path)
-    except FileExistsError:
-        return
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    with writing_whole(path, may_replace=may_replace) as file:
+        file.write(text.encode())
     sync_folder(path.parent)
 
 

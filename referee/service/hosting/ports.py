@@ -1,18 +1,11 @@
 """The ports that a referee listens on, which no stranger may hold."""
 
-import ipaddress
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from referee.addresses import address_of, bare_host, is_loopback
 from referee.errors import BadInput
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def check_exposure(host: str, has_tls: bool, insecure: bool) -> None:
@@ -21,15 +14,6 @@ def check_exposure(host: str, has_tls: bool, insecure: bool) -> None:
             f"Tokens would cross the network in the clear on {host}. "
             "Add --tls-cert and --tls-key, or --insecure."
         )
-
-
-def bare_host(host: str) -> str:
-    return "127.0.0.1" if host == "localhost" else host.strip("[]")
-
-
-def address_of(host: str, port: int) -> str:
-    host = bare_host(host)
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def listening_socket(host: str, port: int) -> socket.socket:

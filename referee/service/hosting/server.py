@@ -12,6 +12,7 @@ from grpc_health.v1.health import SERVICE_NAME as HEALTH_SERVICE
 from grpc_reflection.v1alpha import reflection
 
 from referee import limits
+from referee.addresses import address_of
 from referee.errors import BadInput
 from referee.service.auth.access import Access
 from referee.service.auth.keys import Keys
@@ -132,7 +133,7 @@ def _listen(
 ) -> str:
     if not is_shared:
         ports.listening_socket(host, port).close()
-    address = ports.address_of(host, port)
+    address = address_of(host, port)
     try:
         if tls is None:
             port = server.add_insecure_port(address)
@@ -140,7 +141,7 @@ def _listen(
             port = server.add_secure_port(address, grpc.ssl_server_credentials([tls]))
     except RuntimeError:
         raise BadInput(f"Can't listen on {address}: the port is in use, or the TLS files are bad.") from None
-    return ports.address_of(host, port)
+    return address_of(host, port)
 
 
 async def _drain(server: grpc.aio.Server, admission: Admission) -> None:

@@ -1,0 +1,157 @@
+"""`referee play`: a person at a seat."""
+
+import asyncio
+from contextlib import suppress
+
+import grpc
+from rich.console import RenderableType
+from rich.rule import Rule
+
+from referee.text.typed import fold
+from referee.v1.match_pb2 import View
+from referee.v1.match_service_pb2 import WatchResponse
+from referee_cli.commands.interactive.keyboard import Keyboard
+from referee_cli.output import terminal
+from referee_client import Referee, RefereeError, Seat
+from referee_client.receipts import ReceiptFile
+from referee_replay.terminal.drawings import drawing_of
+from referee_replay.terminal.screen import refusal_line, screen, told
+
+_HELP = "Also: judge MESSAGE, appeal MESSAGE, concede, table, auto (passing on or off), quit."
+_MISTYPED = (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.RESOURCE_EXHAUSTED)
+
+
+class InteractiveSeat:
+    def __init__(self, player: Referee, match_id: str, receipts: ReceiptFile, auto_pass: bool) -> None:
+        self._player = player
+        self._match_id = match_id
+        self._receipts = receipts
+        self._auto_pass = auto_pass
+        self._keyboard = Keyboard()
+        self._is_at_prompt = False
+        # A call points at the refusal that came just before it.
+        self._last_refusal = 0
+
+    async def play(self) -> None:
+        async with await self._player.sit(self._match_id, self._tell) as seat:
+            names, me = seat.view.names, seat.view.viewer - 1
+            terminal.say(f"You are {names[me]}, against {names[1 - me]}.", "bold")
+            terminal.say(_HELP.replace("Also", "At any time"), "dim")
+            try:
+                while not seat.view.HasField("result"):
+                    await self._turn(seat)
+                terminal.show(Rule(style="dim"), screen(seat.view))
+            except EOFError:
+                terminal.say("You have left your seat. The same command brings you back.")
+        terminal.say(f"Your receipts are in {self._receipts.path}", "dim")
+
+    async def _turn(self, seat: Seat) -> None:
+        """Lasts until the question changes."""
+        view = seat.view
+        if view.prompt.only_pass and self._auto_pass:
+            await self._act(seat, view, view.prompt.legal[0].notation)
+            return
+        if view.HasField("prompt"):
+            self._show_question(view)
+        elif view.waiting_for:
+            terminal.say(f"Waiting for {view.names[view.waiting_for[0] - 1]}…", "dim")
+        else:
+            terminal.say("Waiting for a judge…", "yellow")
+
+        def has_moved_on(now: View) -> bool:
+            return now.prompt.id != view.prompt.id or now.status != view.status
+
+        moved_on = asyncio.create_task(seat.until(has_moved_on))
+        try:
+            while not has_moved_on(seat.view):
+                # A script's lines are answers, so each is kept until there is a question.
+                if not (self._keyboard.is_live or view.HasField("prompt")):
+                    await moved_on
+                elif (line := await self._line_unless(moved_on, view)) is not None:
+                    await self._obey(seat, view, line)
+        finally:
+            moved_on.cancel()
+
+    async def _line_unless(self, moved_on: "asyncio.Task[View]", view: View) -> str | None:
+        typed = asyncio.create_task(self._read_line(view.HasField("prompt")))
+        await asyncio.wait([typed, moved_on], return_when=asyncio.FIRST_COMPLETED)
+        if typed.done():
+            return typed.result()
+        typed.cancel()
+        with suppress(asyncio.CancelledError):
+            await typed
+        moved_on.result()
+        return None
+
+    async def _read_line(self, with_prompt: bool = True) -> str:
+        self._is_at_prompt = with_prompt and self._keyboard.is_live
+        if self._is_at_prompt:
+            terminal.out.print("> ", end="")
+        try:
+            return await self._keyboard.line()
+        finally:
+            self._is_at_prompt = False
+
+    async def _ask(self, question: RenderableType) -> str:
+        terminal.show(question)
+        return await self._read_line()
+
+    async def _obey(self, seat: Seat, view: View, line: str) -> None:
+        word, _, rest = line.replace("\u3000", " ").partition(" ")
+        try:
+            match fold(word):
+                case "":
+                    pass
+                case "quit" | "exit":
+                    raise EOFError
+                case "help" | "?":
+                    terminal.say(_HELP)
+                case "table":
+                    self._show_question(seat.view)
+                case "auto":
+                    self._auto_pass = not self._auto_pass
+                    terminal.say(f"Automatic passing is {'on' if self._auto_pass else 'off'}.")
+                case "judge" | "appeal" as kind:
+                    await self._call_judge(seat, rest.strip(), is_appeal=kind == "appeal")
+                case "concede":
+                    await self._act(seat, view, line)
+                case _ if not view.HasField("prompt"):
+                    terminal.say(f"You have nothing to decide just now. {_HELP}")
+                case _:
+                    if notation := await drawing_of(view.game).complete(view, line, self._ask):
+                        await self._act(seat, view, notation)
+        except RefereeError as error:
+            if error.code not in _MISTYPED:
+                raise
+            terminal.say(error.message, "red")
+
+    async def _act(self, seat: Seat, view: View, notation: str) -> None:
+        accepted, refused = await seat.act(notation, prompt_id=view.prompt.id)
+        self._last_refusal = refused.number if refused is not None else 0
+        if accepted is not None:
+            self._receipts.keep(accepted.receipt)
+        if refused is not None:
+            terminal.show(refusal_line(refused))
+
+    async def _call_judge(self, seat: Seat, message: str, is_appeal: bool) -> None:
+        response = await self._player.judging.call(
+            self._match_id, message, about_refusal=self._last_refusal, appeal=is_appeal
+        )
+        if response.HasField("refused"):
+            terminal.show(refusal_line(response.refused))
+        await seat.reach(response.view.seq)
+
+    def _show_question(self, view: View) -> None:
+        terminal.show(Rule(style="dim"), screen(view))
+        if not view.HasField("prompt"):
+            return
+        terminal.say(view.prompt.text, "bold")
+        terminal.show(drawing_of(view.game).menu(view))
+
+    def _tell(self, update: WatchResponse) -> None:
+        lines = list(told(update))
+        if lines and self._is_at_prompt:
+            terminal.out.print()
+        terminal.show(*lines)
+        if lines and self._is_at_prompt and update.view.HasField("prompt"):
+            terminal.out.print("> ", end="")

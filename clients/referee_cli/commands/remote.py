@@ -1,0 +1,40 @@
+"""Reaches the referee that a command names."""
+
+import os
+import re
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TypeVar
+
+import uvloop
+
+from referee.errors import BadInput
+from referee.files import read_bytes
+from referee.text.typed import quoted
+from referee_admin.organiser_token import find_organiser_token
+from referee_client import Connection, Referee
+
+T = TypeVar("T")
+
+_ADDRESS = re.compile(r"(?:tls://)?[^\s/]+:[0-9]{1,5}")
+
+
+def call(server: str, token: str, work: Callable[[Referee], Awaitable[T]], *, organiser: bool = False) -> T:
+    """With `organiser`, and no token given, it looks for the organiser's."""
+
+    async def connected() -> T:
+        connection = connect(server)
+        try:
+            found = find_organiser_token(server.removeprefix("tls://")) if organiser else ""
+            return await work(Referee(connection, token.strip() or found))
+        finally:
+            await connection.close()
+
+    return uvloop.run(connected())
+
+
+def connect(server: str) -> Connection:
+    if not _ADDRESS.fullmatch(server):
+        raise BadInput(f"A server is HOST:PORT or tls://HOST:PORT, not {quoted(server)}.")
+    ca_file = os.environ.get("REFEREE_CA_FILE")
+    return Connection(server, ca=read_bytes(Path(ca_file)) if ca_file else None)

@@ -1,0 +1,231 @@
+"""`tournament …`: the event as a whole. Its players and rounds have a file each."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee_cli.commands import options as shared
+from referee_cli.commands.options import DEFAULT_SERVER, LARGEST_SEQ, AsJson, RequestId, Server, Token
+from referee_cli.commands.tournament import players, rounds, seats
+from referee_cli.commands.tournament.options import Event
+
+app = shared.command_group(
+    "Run a tournament: Swiss rounds, standings, a top cut. Try `referee tournament demo`."
+)
+
+Cut = Annotated[
+    int, typer.Option(metavar="N", min=0, max=LARGEST_SEQ, help="How many go on to single elimination.")
+]
+
+
+def demo(
+    game: Annotated[str, typer.Option(help="The game to play.")] = "bash-and-smash",
+    bots: Annotated[int, typer.Option("--players", min=2, max=1024, help="How many bots.")] = 32,
+    cut: Cut = 8,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to leave the bundle.")] = Path(
+        "demo-evidence"
+    ),
+    as_json: AsJson = False,
+) -> None:
+    """Have bots play a whole event, with nothing else running, and verify its bundle."""
+    import uvloop
+
+    from referee.games.registry import find_game
+    from referee_cli.commands.demos.tournament import demonstrate
+    from referee_cli.output import terminal
+
+    found = find_game(game)
+    out.mkdir(parents=True, exist_ok=True)
+    terminal.out.quiet = as_json
+    shown = uvloop.run(demonstrate(found, bots, cut, out / f"{found.id}-tournament.jsonl"))
+    if as_json:
+        terminal.print_json(shown)
+
+
+def create(
+    name: Annotated[str, typer.Argument(help="The event's name.")],
+    game: Annotated[str, typer.Option(show_default=False, help="`referee match games` lists them.")] = "",
+    swiss_rounds: Annotated[
+        int,
+        typer.Option(
+            "--rounds",
+            metavar="N",
+            min=0,
+            max=LARGEST_SEQ,
+            show_default="to suit the field",
+            help="Swiss rounds.",
+        ),
+    ] = 0,
+    cut: Cut = 0,
+    paper: Annotated[bool, typer.Option("--paper", help="Create no matches: results come by hand.")] = False,
+    cards: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Cards to add to the built-in set.")
+    ] = None,
+    option: shared.GameOptions = None,
+    move_seconds: shared.MoveSeconds = 0,
+    bank_seconds: shared.BankSeconds = 0,
+    match_seconds: shared.MatchSeconds = 0,
+    show_up_seconds: Annotated[
+        float, typer.Option(min=0, show_default="600", help="Time for a first decision: a no-show loses.")
+    ] = 0,
+    closed: Annotated[bool, typer.Option("--closed", help="Allow no spectators at the matches.")] = False,
+    request_id: RequestId = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Create a tournament."""
+    from referee.files import read_text
+    from referee.v1.match_pb2 import TimeControl
+    from referee.v1.tournament_pb2 import TournamentSettings
+    from referee_cli.commands import arguments, remote
+    from referee_cli.output import answers
+
+    settings = TournamentSettings(
+        name=name,
+        game=game,
+        options=arguments.options_given(option),
+        cards=read_text(cards) if cards else "",
+        time_control=TimeControl(
+            move_seconds=move_seconds,
+            bank_seconds=bank_seconds,
+            match_seconds=match_seconds,
+            show_up_seconds=show_up_seconds,
+        ),
+        swiss_rounds=swiss_rounds,
+        cut=cut,
+        paper=paper,
+        closed_to_spectators=closed,
+    )
+    created = remote.call(
+        server,
+        token,
+        lambda referee: referee.tournaments.create(settings, request_id=request_id),
+        organiser=True,
+    )
+    if answers.needs_words(created, as_json):
+        answers.show_status(created)
+
+
+def list_tournaments(
+    limit: Annotated[int, typer.Option(min=1, max=500, help="How many to list.")] = 50,
+    page_token: Annotated[str, typer.Option(show_default=False, help="Go on from an earlier list.")] = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """List the tournaments, newest first."""
+    from referee_cli.commands import remote
+    from referee_cli.output import answers, terminal
+
+    page = remote.call(
+        server, token, lambda referee: referee.tournaments.page(limit, page_token), organiser=True
+    )
+    if as_json:
+        terminal.print_json({"tournaments": list(page.tournaments), "next_page_token": page.next_page_token})
+    else:
+        answers.show_list(page)
+
+
+def status(
+    event: Annotated[
+        str, typer.Argument(metavar="[TOURNAMENT]", help="A player's token will do instead.")
+    ] = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Show where the event stands; to a player, their table and match too."""
+    from referee_cli.commands import remote
+    from referee_cli.output import answers
+
+    response = remote.call(server, token, lambda referee: referee.tournaments.get(event))
+    if answers.needs_words(response, as_json):
+        answers.show_status(response.tournament, response.place)
+
+
+def finish(
+    event: Event,
+    early: Annotated[
+        bool, typer.Option("--early", help="Though rounds or results are still to come.")
+    ] = False,
+    request_id: RequestId = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """End the event. Its decks and evidence stop being secret."""
+    from referee_cli.commands import remote
+    from referee_cli.output import answers
+
+    response = remote.call(
+        server,
+        token,
+        lambda referee: referee.tournaments.finish(event, early=early, request_id=request_id),
+        organiser=True,
+    )
+    if answers.needs_words(response, as_json, response.refused):
+        answers.show_status(response.tournament)
+
+
+def export(
+    event: Event,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", show_default="TOURNAMENT.jsonl", help="The file to write."
+        ),
+    ] = None,
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Save the bundle: one file that proves the event and all its matches."""
+    from referee_cli.commands import remote
+    from referee_cli.output import answers
+
+    bundle = remote.call(server, token, lambda referee: referee.tournaments.export(event), organiser=True)
+    output = output or Path(f"{event}.jsonl")
+    answers.save(output, bundle, as_json, f"Check it with: referee verify {output}")
+
+
+def unpack(
+    bundle: Annotated[Path, typer.Argument(metavar="BUNDLE", help="What `export` saved.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put MATCH.jsonl for each match.")],
+    as_json: AsJson = False,
+) -> None:
+    """Take each match's evidence out of a bundle, for `referee replay`. Offline."""
+    from referee.files import write_whole
+    from referee.text.counting import counted
+    from referee_cli.output import terminal
+    from referee_replay.verify.bundle_file import bundle_lines, matches_in
+
+    files = []
+    for match_id, evidence in matches_in(bundle_lines(bundle)):
+        folder.mkdir(parents=True, exist_ok=True)
+        files.append(folder / f"{match_id}.jsonl")
+        write_whole(files[-1], evidence)
+    if as_json:
+        terminal.print_json({"files": list(map(str, files))})
+    else:
+        terminal.say(f"Saved {counted(len(files), 'match')} in {folder}.")
+
+
+app.command(rich_help_panel="Event")(demo)
+app.command(rich_help_panel="Event")(create)
+app.command("list", rich_help_panel="Event")(list_tournaments)
+for _panel, _commands in {
+    "Event": (status, finish, export, unpack),
+    "Players": (
+        *(players.register, players.add, players.players, players.new_token),
+        *(players.drop, players.disqualify, players.readmit),
+    ),
+    "Rounds": (
+        *(rounds.preview, rounds.start, rounds.pairings, rounds.standings),
+        *(rounds.result, rounds.import_results, rounds.export_results),
+    ),
+    "With a player's token": (seats.play, seats.bot),
+}.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(_command)

@@ -1,0 +1,21 @@
+"""The arguments and options that the tournament commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee_cli.commands.options import LARGEST_SEQ
+
+Event = Annotated[str, typer.Argument(metavar="TOURNAMENT", help="The tournament's id.")]
+Player = Annotated[str, typer.Argument(metavar="PLAYER", help="A name, or an id.")]
+Round = Annotated[
+    int,
+    typer.Option("--round", metavar="N", min=0, max=LARGEST_SEQ, show_default="the latest", help="A round."),
+]
+CsvFile = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Save it for a spreadsheet.")]
+ByName = Annotated[bool, typer.Option("--by-name", help="A line for each player, not for each table.")]
+Explain = Annotated[
+    str, typer.Option(metavar="PLAYER", show_default=False, help="Work out one player's figures.")
+]
+Reason = Annotated[str, typer.Option(show_default=False, help="It goes into the log.")]

@@ -1,0 +1,192 @@
+"""`tournament register`, `add`, `players`, `new-token`, `drop`, `disqualify` and `readmit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee_cli.commands.options import DEFAULT_SERVER, AsJson, RequestId, Server, Token
+from referee_cli.commands.tournament.options import CsvFile, Event, Player, Reason
+
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only say what would happen.")]
+
+
+def register(
+    event: Event,
+    roster: Annotated[
+        Path, typer.Argument(metavar="ROSTER.csv", help="Columns: name, and perhaps id and deck.")
+    ],
+    decks: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", show_default="the roster's", help="The folder of the deck files it names."
+        ),
+    ] = None,
+    dry_run: DryRun = False,
+    request_id: RequestId = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Register a roster's players, all or none, and print their tokens."""
+    from referee_cli.commands import remote
+    from referee_cli.commands.tournament import inputs
+    from referee_cli.output import answers
+
+    data = inputs.sheet_given(roster)
+    files = inputs.deck_files(roster, data, decks)
+    response = remote.call(
+        server,
+        token,
+        lambda referee: referee.tournaments.register(
+            event, data, deck_files=files, dry_run=dry_run, request_id=request_id
+        ),
+        organiser=True,
+    )
+    answers.show_registration(response, roster, dry_run, as_json)
+
+
+def add(
+    event: Event,
+    name: Annotated[str, typer.Argument(help="The player's name.")],
+    player_id: Annotated[
+        str,
+        typer.Option("--id", show_default="the next number", help="It is public, and tells namesakes apart."),
+    ] = "",
+    deck: Annotated[
+        str, typer.Option(metavar="FILE", show_default=False, help="A deck list, or a starter deck's name.")
+    ] = "",
+    dry_run: DryRun = False,
+    request_id: RequestId = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Register one player. A late entry plays from the next round."""
+    from referee.files import read_bytes
+    from referee.v1.tournament_pb2 import Entrant
+    from referee_cli.commands import remote
+    from referee_cli.output import answers
+
+    files = {deck: read_bytes(Path(deck))} if Path(deck).is_file() else {}
+    entrant = Entrant(name=name, id=player_id, deck=deck)
+    response = remote.call(
+        server,
+        token,
+        lambda referee: referee.tournaments.register(
+            event, [entrant], deck_files=files, dry_run=dry_run, request_id=request_id
+        ),
+        organiser=True,
+    )
+    answers.show_registration(response, None, dry_run, as_json)
+
+
+def players(
+    event: Event,
+    tokens: Annotated[bool, typer.Option("--tokens", help="With each player's token.")] = False,
+    decks: Annotated[bool, typer.Option("--decks", help="With each player's deck list.")] = False,
+    csv: CsvFile = None,
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """List the players."""
+    from referee.tournament.files import sheets
+    from referee_cli.commands import remote
+    from referee_cli.output import answers, tables, terminal
+
+    listed = remote.call(
+        server,
+        token,
+        lambda referee: referee.tournaments.players(event, with_tokens=tokens, with_decks=decks),
+        organiser=True,
+    )
+    if csv:
+        answers.save(csv, sheets.of_players(listed), as_json)
+    elif as_json:
+        terminal.print_json({"players": listed})
+    else:
+        tables.show_players(listed, decks)
+
+
+def new_token(
+    event: Event,
+    player: Player,
+    request_id: RequestId = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Replace a lost token. The old one stops working at once."""
+    from referee_cli.commands import remote
+    from referee_cli.output import answers, terminal
+
+    who = remote.call(
+        server,
+        token,
+        lambda referee: referee.tournaments.replace_token(event, player, request_id=request_id),
+        organiser=True,
+    )
+    if answers.needs_words(who, as_json):
+        terminal.say(f"The new token of {who.player}: {who.token}")
+
+
+def drop(
+    event: Event,
+    player: Annotated[
+        str, typer.Argument(metavar="[PLAYER]", help="With a player's token, leave it out.")
+    ] = "",
+    reason: Reason = "",
+    request_id: RequestId = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Take a player out from the next round on. Their results still count."""
+    _set_status("DROPPED", event, player, reason, request_id, server, token, as_json)
+
+
+def disqualify(
+    event: Event,
+    player: Player,
+    reason: Reason,
+    request_id: RequestId = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Take a player out now. They lose a match that is on, and are ranked last."""
+    _set_status("DISQUALIFIED", event, player, reason, request_id, server, token, as_json)
+
+
+def readmit(
+    event: Event,
+    player: Player,
+    reason: Reason = "",
+    request_id: RequestId = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Undo a drop or a disqualification, from the next round on."""
+    _set_status("ACTIVE", event, player, reason, request_id, server, token, as_json)
+
+
+def _set_status(
+    word: str, event: str, player: str, reason: str, request_id: str, server: str, token: str, as_json: bool
+) -> None:
+    from referee.v1.tournament_pb2 import PlayerStatus
+    from referee_cli.commands import remote
+    from referee_cli.output import answers, terminal
+
+    status = PlayerStatus.Value(f"PLAYER_STATUS_{word}")
+    response = remote.call(
+        server,
+        token,
+        lambda referee: referee.tournaments.set_status(
+            event, player, status, reason=reason, request_id=request_id
+        ),
+        organiser=True,
+    )
+    if answers.needs_words(response, as_json, response.refused):
+        terminal.say(f"{response.player.player} is {word.lower()}.")

@@ -1,0 +1,182 @@
+"""`tournament preview`, `start`, `pairings`, `standings`, `result`, `import-results`, `export-results`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee_cli.commands.options import DEFAULT_SERVER, LARGEST_SEQ, AsJson, RequestId, Server, Token
+from referee_cli.commands.tournament.options import ByName, CsvFile, Event, Explain, Reason, Round
+
+Swaps = Annotated[list[str] | None, typer.Option("--swap", metavar="PLAYER", help="Changes places…")]
+SwapsWith = Annotated[list[str] | None, typer.Option("--with", metavar="PLAYER", help="…with this player.")]
+CutNow = Annotated[bool, typer.Option("--cut", help="Go on to the cut, though Swiss rounds remain.")]
+
+
+def preview(
+    event: Event,
+    swap: Swaps = None,
+    swap_with: SwapsWith = None,
+    cut: CutNow = False,
+    by_name: ByName = False,
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Show the round that `start` would start. Nothing is stored."""
+    from referee_cli.commands import remote
+    from referee_cli.commands.tournament import inputs
+    from referee_cli.output import answers, tables, terminal
+
+    swaps = inputs.swaps_given(swap, swap_with)
+    response = remote.call(
+        server,
+        token,
+        lambda referee: referee.tournaments.preview_round(event, swaps=swaps, cut=cut),
+        organiser=True,
+    )
+    if answers.needs_words(response, as_json, response.refused):
+        tables.show_round(response.round, by_name)
+        same = " the same options and" if swaps or cut else ""
+        terminal.say(f"To start just this round, give `start`{same} --preview {response.preview_id}", "dim")
+
+
+def start(
+    event: Event,
+    swap: Swaps = None,
+    swap_with: SwapsWith = None,
+    cut: CutNow = False,
+    preview_id: Annotated[
+        str, typer.Option("--preview", metavar="ID", show_default=False, help="Only if it is as previewed.")
+    ] = "",
+    request_id: RequestId = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Pair the next round and create its matches."""
+    from referee_cli.commands import remote
+    from referee_cli.commands.tournament import inputs
+    from referee_cli.output import answers, tables
+
+    swaps = inputs.swaps_given(swap, swap_with)
+    response = remote.call(
+        server,
+        token,
+        lambda referee: referee.tournaments.start_round(
+            event, swaps=swaps, cut=cut, preview_id=preview_id, request_id=request_id
+        ),
+        organiser=True,
+    )
+    if answers.needs_words(response, as_json, response.refused):
+        tables.show_round(response.round)
+
+
+def pairings(
+    event: Event,
+    number: Round = 0,
+    by_name: ByName = False,
+    csv: CsvFile = None,
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Show a round: its results, and the clocks and judge calls of the tables that still play."""
+    from referee.v1.tournament_service_pb2 import SHEET_KIND_PAIRINGS, SHEET_KIND_PAIRINGS_BY_NAME
+    from referee_cli.commands import remote
+    from referee_cli.output import answers, tables
+
+    if csv:
+        kind = SHEET_KIND_PAIRINGS_BY_NAME if by_name else SHEET_KIND_PAIRINGS
+        sheet = remote.call(server, token, lambda referee: referee.tournaments.sheet(event, kind, number))
+        answers.save(csv, sheet, as_json)
+        return
+    shown = remote.call(server, token, lambda referee: referee.tournaments.round(event, number))
+    if answers.needs_words(shown, as_json):
+        tables.show_round(shown, by_name)
+
+
+def standings(
+    event: Event,
+    explain: Explain = "",
+    csv: CsvFile = None,
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Show the standings."""
+    from referee.tournament.files import sheets
+    from referee_cli.commands import remote
+    from referee_cli.output import answers
+
+    lines = remote.call(server, token, lambda referee: referee.tournaments.standings(event, explain=explain))
+    if csv:
+        answers.save(csv, sheets.of_standings(lines), as_json)
+    else:
+        answers.show_standings(lines, explain, as_json)
+
+
+def result(
+    event: Event,
+    table: Annotated[int, typer.Argument(min=1, max=LARGEST_SEQ, help="The table's number.")],
+    outcome: Annotated[
+        str, typer.Argument(metavar="RESULT", help="2-1 or 1-1-1, seat a first; or a, b, draw, double-loss.")
+    ],
+    number: Round = 0,
+    reason: Reason = "",
+    request_id: RequestId = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Enter or correct a table's result by hand. A match that is on at that table ends."""
+    from referee.v1.tournament_pb2 import TableResult
+    from referee_cli.commands import remote
+    from referee_cli.commands.tournament import inputs
+    from referee_cli.output import answers
+
+    entry = TableResult(round=number, table=table, result=inputs.result_given(outcome, reason))
+    remote.call(
+        server,
+        token,
+        lambda referee: answers.enter_results(referee.tournaments, event, [entry], None, request_id, as_json),
+        organiser=True,
+    )
+
+
+def import_results(
+    event: Event,
+    file: Annotated[Path, typer.Argument(metavar="RESULTS.csv", help="Such as `pairings --csv`, filled in.")],
+    request_id: RequestId = "",
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Enter a file's results, all or none."""
+    from referee_cli.commands import remote
+    from referee_cli.commands.tournament import inputs
+    from referee_cli.output import answers
+
+    data = inputs.sheet_given(file)
+    remote.call(
+        server,
+        token,
+        lambda referee: answers.enter_results(referee.tournaments, event, data, file, request_id, as_json),
+        organiser=True,
+    )
+
+
+def export_results(
+    event: Event,
+    file: Annotated[Path, typer.Argument(metavar="RESULTS.csv", help="The file to write.")],
+    server: Server = DEFAULT_SERVER,
+    token: Token = "",
+    as_json: AsJson = False,
+) -> None:
+    """Save the Swiss rounds' results, as `referee standings` and `referee pair` read them."""
+    from referee.v1.tournament_service_pb2 import SHEET_KIND_RESULTS
+    from referee_cli.commands import remote
+    from referee_cli.output import answers
+
+    sheet = remote.call(server, token, lambda referee: referee.tournaments.sheet(event, SHEET_KIND_RESULTS))
+    answers.save(file, sheet, as_json)

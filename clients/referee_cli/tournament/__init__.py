@@ -1,1 +1,0 @@
-"""What the `tournament`, `standings` and `pair` commands do and print. Their signatures are in `commands`."""
