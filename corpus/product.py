@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.v1.seat_pb2 import Viewer
-from referee_replay.verify.audit import audit_file
+from referee_replay import verify_evidence
 from referee_replay.verify.match import verify_match
-from referee_replay.verify.trust import Trust
 
 
 class Failure(NamedTuple):
@@ -17,8 +16,8 @@ class Failure(NamedTuple):
 
 def failure_of(path: Path) -> Failure | None:
     """A match's evidence or a bundle, as `referee verify` judges it."""
-    fault = audit_file(path, Trust()).fault
-    return fault and Failure(fault.seq, fault.message)
+    audit = verify_evidence(path)
+    return None if audit.verified else Failure(audit.seq, audit.problem)
 
 
 class Replayed:

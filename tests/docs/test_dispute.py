@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,8 @@ def test_the_dispute_runs_as_printed(tmp_path, redis_program):
                     command,
                     ran.stdout,
                 )
+    (example,) = re.findall(r"```python\n(.*?)```", (DOCS / "auditors.md").read_text(), re.S)
+    subprocess.run([sys.executable, "-c", example], cwd=tmp_path, check=True)
 
 
 @pytest.mark.parametrize(

@@ -60,8 +60,12 @@ def verify(
 ) -> None:
     """Check evidence offline, and name the first record that fails."""
     from referee_cli.output import audits
+    from referee_replay.verify.audit import audit_all, evidence_files, unless_receipts_stray
+    from referee_replay.verify.trust import read_trust
 
-    raise typer.Exit(audits.verify(files, audits.trust_given(public_key, receipt), as_json))
+    trust, files = read_trust(public_key or (), receipt or ()), evidence_files(files)
+    found = unless_receipts_stray(audits.with_progress(audit_all(files, trust), len(files)), trust)
+    raise typer.Exit(audits.show_audits(files, found, bool(public_key), as_json))
 
 
 def replay(
@@ -91,12 +95,12 @@ def replay(
 ) -> None:
     """Show the timeline and the table at any record, through anyone's eyes."""
     from referee_cli.commands import arguments, sources
-    from referee_cli.output import audits
     from referee_cli.output.replay import Replay
+    from referee_replay.verify.trust import read_trust
 
     if transcript and explain:
         raise typer.BadParameter("Give --transcript or --explain, not both.")
-    trust = audits.trust_given(public_key, receipt)
+    trust = read_trust(public_key or (), receipt or ())
     match = Replay(*sources.review_of(source, arguments.viewer_named(eyes), trust, server, token), at)
     if html:
         match.write_report(html)

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from referee import limits
-from referee.files import read_bytes
 from referee.games.seats import JUDGE, SPECTATOR, Viewer
 from referee.log.ids import is_id
 from referee.v1.judge_service_pb2 import ReviewMatchResponse
+from referee_replay.verify.bundle_file import match_evidence
 from referee_replay.verify.match import Verification, verify_match
 from referee_replay.verify.trust import Trust
 
@@ -26,7 +25,7 @@ def review_of(
         if isinstance(fetched, list):
             return fetched, None
     else:
-        fetched = read_bytes(Path(source), limits.EVIDENCE_BYTES)
+        fetched = match_evidence(Path(source))
     verification = verify_match(fetched, trust)
     return list(verification.history.review(viewer or JUDGE)), verification
 

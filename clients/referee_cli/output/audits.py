@@ -1,94 +1,52 @@
-"""`referee verify`."""
+"""Prints what verifying found."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from rich.progress import track
 
-from referee.errors import BadInput
-from referee.files import read_text
-from referee.log.envelope import Fault
 from referee_cli.output import terminal
 from referee_cli.output.failures import BAD_INPUT, NO
-from referee_replay.verify.audit import Audit, audit_all, evidence_files
-from referee_replay.verify.receipts import read_receipts
-from referee_replay.verify.trust import Trust, read_public_key
+from referee_replay import Audit
 
 _MOST_FILES_IN_FULL = 3
 
 
-def trust_given(public_keys: Sequence[str] | None, receipt_files: Sequence[Path] | None) -> Trust:
-    receipts = []
-    for path in receipt_files or ():
-        text = read_text(path)
-        try:
-            receipts += read_receipts(text)
-        except BadInput as error:
-            raise BadInput(f"{path}: {error}") from None
-    return Trust([read_public_key(key) for key in public_keys or ()], receipts)
+def with_progress(audits: Iterable[Audit], count: int) -> list[Audit]:
+    is_quiet = count == 1 or not terminal.err.is_terminal
+    return list(track(audits, "Verifying", count, console=terminal.err, transient=True, disable=is_quiet))
 
 
-def verify(paths: Sequence[Path], trust: Trust, as_json: bool) -> int:
+def show_audits(files: Sequence[Path], audits: Sequence[Audit], is_pinned: bool, as_json: bool) -> int:
     """Returns the exit status."""
-    files = evidence_files(paths)
-    is_quiet = len(files) == 1 or not terminal.err.is_terminal
-    audits = list(
-        track(
-            audit_all(files, trust),
-            "Verifying",
-            len(files),
-            console=terminal.err,
-            transient=True,
-            disable=is_quiet,
-        )
-    )
-    match_ids = {match_id for audit in audits for match_id in audit.match_ids}
-    if trust.receipts and not any(receipt.match_id in match_ids for receipt in trust.receipts):
-        fault = Fault("None of the receipts given is for this evidence.")
-        audits = [audit._replace(fault=audit.fault or fault) for audit in audits]
-    failed = [audit for audit in audits if audit.fault]
+    found, verified = list(zip(files, audits, strict=True)), [audit for audit in audits if audit.verified]
+    all_verify, in_full = len(verified) == len(files), len(files) <= _MOST_FILES_IN_FULL
     if as_json:
-        terminal.print_json({"verified": not failed, "files": [_as_json(audit) for audit in audits]})
+        terminal.print_json({"verified": all_verify, "files": [_as_json(*one) for one in found]})
     else:
-        _show(audits, len(failed), trust)
-    return BAD_INPUT if not all(audit.is_readable for audit in audits) else NO if failed else 0
+        for path, audit in sorted(found, key=lambda one: not one[1].verified):
+            show_audit(path, audit, in_full)
+        if len(files) > 1:
+            terminal.say(f"{len(verified)} of {len(files)} files verify.", "bold")
+        if not (in_full or is_pinned):
+            keys = ", ".join(sorted({audit.public_key for audit in verified}))
+            terminal.say(f"No key was pinned, and the keys inside files prove nothing by themselves: {keys}")
+    return 0 if all_verify else NO if all(audit.judged for audit in audits) else BAD_INPUT
 
 
-def show_audit(audit: Audit, in_full: bool = True) -> None:
-    if audit.fault is None:
-        terminal.say(f"✓ {audit.path} verifies. {audit.summary}", "green")
+def show_audit(path: Path, audit: Audit, in_full: bool = True) -> None:
+    if audit.verified:
+        terminal.say(f"✓ {path} verifies. {audit.summary}", "green")
         for ground in audit.grounds if in_full else ():
             terminal.say(f"  {ground}")
-    elif audit.is_readable:
-        terminal.say(f"✗ {audit.path} does not verify. {audit.fault.message}", "red")
+    elif audit.judged:
+        terminal.say(f"✗ {path} does not verify. {audit.problem}", "red")
     else:
-        terminal.warn(f"referee: {audit.path}: {audit.fault.message}")
+        terminal.warn(f"referee: {path}: {audit.problem}")
 
 
-def _show(audits: Sequence[Audit], failures: int, trust: Trust) -> None:
-    in_full = len(audits) <= _MOST_FILES_IN_FULL
-    for audit in sorted(audits, key=lambda audit: audit.fault is not None):
-        show_audit(audit, in_full)
-    if len(audits) > 1:
-        terminal.say(f"{len(audits) - failures} of {len(audits)} files verify.", "bold")
-    if not in_full and not trust.public_keys:
-        keys = ", ".join(sorted({audit.public_key for audit in audits if not audit.fault}))
-        terminal.say(f"No key was pinned, and the keys inside files prove nothing by themselves: {keys}")
-
-
-def _as_json(audit: Audit) -> dict[str, Any]:
-    found: dict[str, Any] = {"file": str(audit.path), "verified": audit.fault is None}
-    if audit.fault is not None:
-        return {
-            **found,
-            "problem": audit.fault.message,
-            **({"seq": audit.fault.seq} if audit.fault.seq else {}),
-        }
-    return {
-        **found,
-        "summary": audit.summary,
-        "grounds": audit.grounds,
-        "public_key": audit.public_key,
-        "records": audit.records,
-    }
+def _as_json(path: Path, audit: Audit) -> dict[str, Any]:
+    failure = ["problem", "seq"] if audit.seq else ["problem"]
+    names = ["summary", "grounds", "public_key", "records"] if audit.verified else failure
+    return {"file": str(path), "verified": audit.verified, **{name: getattr(audit, name) for name in names}}

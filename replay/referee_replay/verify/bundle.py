@@ -40,6 +40,10 @@ class BundleVerification:
     of_other_cards: int = 0
     unreported: int = 0
 
+    @property
+    def records(self) -> int:
+        return len(self.envelope.records) + self.match_records
+
     def summary(self) -> str:
         state = self.state
         winner = ranking.winner(state)
@@ -73,7 +77,7 @@ class BundleVerification:
 
 
 def verify_bundle(lines: Iterator[bytes], trust: Trust) -> BundleVerification:
-    """Holds one match at a time. Raises BadInput if this is no bundle, or needs a later referee."""
+    """Holds one match at a time. Raises BadInput if this is no bundle, or can't be judged here."""
     found = BundleVerification(read_tournament(lines), trust)
     found.fault = _records_fault(found) or trust.key_fault(found.envelope) or _matches_fault(found, lines)
     return found

@@ -53,6 +53,18 @@ def matches_in(lines: Iterator[bytes]) -> Iterator[tuple[str, bytes]]:
         yield envelope.id, file.getvalue()
 
 
+def match_evidence(source: Path | bytes, match_id: str = "") -> bytes:
+    """A match's own file; with `match_id`, taken out of a bundle."""
+    if not match_id:
+        return source if isinstance(source, bytes) else read_bytes(source, limits.EVIDENCE_BYTES)
+    for found, evidence in matches_in(
+        lines_of(source) if isinstance(source, bytes) else bundle_lines(source)
+    ):
+        if found == match_id:
+            return evidence
+    raise BadInput("This bundle holds no such match.")
+
+
 def _streamed(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
         while line := file.readline(limits.EVIDENCE_BYTES):

@@ -8,6 +8,7 @@ from referee.log.chain import BrokenChain, Head
 from referee.log.envelope import Envelope, Fault, lines_of, read_envelope
 from referee.match.history import History
 from referee.match.kind import MATCH
+from referee.match.narration import narrate_result
 from referee.text.typed import quoted
 from referee.v1.log_pb2 import Record, RefusalRecord
 from referee_replay.verify.records import decided_again
@@ -29,14 +30,27 @@ class Verification:
     def is_verified(self) -> bool:
         return self.fault is None
 
+    @property
+    def match_ids(self) -> list[str]:
+        return [self.envelope.id]
+
+    @property
+    def records(self) -> int:
+        return len(self.envelope.records)
+
+    def summary(self) -> str:
+        state = self.history.latest
+        names = state.setup.names
+        outcome = "Not finished." if state.result is None else narrate_result(state.result, names).text
+        return f"{state.game.title}, {' v '.join(names)}. {outcome}"
+
     def grounds(self) -> list[str]:
         """What a good result rests on, in plain words."""
-        history, key = self.history, self.envelope.public_key
-        records, refusals = len(history.records), len(history.refusals)
+        history = self.history
         said = [
-            f"The records ({records}) and refusals ({refusals}) chain up to the seal.",
+            f"The records ({self.records}) and refusals ({len(history.refusals)}) chain up to the seal.",
             "Every verdict was decided again, with the same outcome.",
-            key_ground(key, self.is_pinned),
+            key_ground(self.envelope.public_key, self.is_pinned),
         ]
         if self.receipts:
             said.append(f"It agrees with the receipts given ({self.receipts}).")
@@ -48,7 +62,7 @@ class Verification:
 
 
 def verify_match(data: bytes, trust: Trust | None = None) -> Verification:
-    """Raises BadInput only if `data` is no match's evidence at all, or needs a later referee."""
+    """Raises BadInput only if `data` is no match's evidence at all, or can't be judged here."""
     lines = lines_of(data)
     envelope = read_envelope(lines)
     if envelope.fault is None and next(lines, None) is not None:

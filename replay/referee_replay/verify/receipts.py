@@ -10,7 +10,7 @@ from referee.errors import BadInput
 from referee.v1.log_pb2 import Receipt
 
 
-def read_receipts(text: str) -> list[Receipt]:
+def read_receipts(text: str, source: str = "The receipts file") -> list[Receipt]:
     """Takes receipts, or what `act --json` printed, or lists of either, one after another."""
     receipts = []
     decoder, position, text = json.JSONDecoder(), 0, text.rstrip()
@@ -23,9 +23,9 @@ def read_receipts(text: str) -> list[Receipt]:
             receipts += [ParseDict(found, Receipt(), ignore_unknown_fields=True) for found in _within(value)]
         except (ValueError, ParseError, RecursionError):
             line = text.count("\n", 0, start) + 1
-            raise BadInput(f"line {line} is not a receipt, nor what `act --json` prints.") from None
+            raise BadInput(f"{source}: line {line} is not a receipt, nor what `act --json` prints.") from None
     if not receipts:
-        raise BadInput("it holds no receipt.")
+        raise BadInput(f"{source}: it holds no receipt.")
     return receipts
 
 

@@ -1,16 +1,20 @@
 """What a reader brings from outside a file. The key inside it proves nothing by itself."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
 from typing import NamedTuple
 
 from referee.errors import BadInput
+from referee.files import read_text
 from referee.games.seats import SEATS
 from referee.log.envelope import Envelope, Fault
 from referee.log.signing import is_signed, receipt_statement
 from referee.match.history import History
 from referee.text.typed import fold, quoted
 from referee.v1.log_pb2 import Receipt
+from referee_replay.verify.receipts import read_receipts
 
 
 class Trust(NamedTuple):
@@ -28,6 +32,14 @@ class Trust(NamedTuple):
 
     def receipts_of(self, match_id: str) -> list[Receipt]:
         return sorted((one for one in self.receipts if one.match_id == match_id), key=lambda one: one.seq)
+
+
+def read_trust(public_keys: Iterable[str], receipts: Iterable[Receipt | str | PathLike[str]]) -> Trust:
+    """A path stands for the receipts in its file."""
+    kept: list[Receipt] = []
+    for given in receipts:
+        kept += [given] if isinstance(given, Receipt) else read_receipts(read_text(Path(given)), str(given))
+    return Trust([read_public_key(key) for key in public_keys], kept)
 
 
 def read_public_key(text: str) -> str:

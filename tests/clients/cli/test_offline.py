@@ -43,7 +43,7 @@ def test_an_events_files_are_shared_among_processes_and_keep_their_order(tmp_pat
         match.play_randomly(Random(0), moves=number)
         (tmp_path / f"{number}.jsonl").write_bytes(match.evidence())
     audits = audit.audit_all(audit.evidence_files([tmp_path]), Trust(receipts=[matches[3].receipt(4)]))
-    assert [(one.records, one.fault is None) for one in audits] == [(n + 1, n >= 3) for n in range(6)]
+    assert [(one.records, one.verified) for one in audits] == [(n + 1, n >= 3) for n in range(6)]
 
 
 def test_receipts_of_another_match_vouch_for_nothing(evidence, tmp_path):

@@ -17,7 +17,7 @@ from referee.v1.dispute_pb2 import RULING_KIND_CORRECT_RESULT, Ruling
 from referee.v1.log_pb2 import ROLE_JUDGE
 from referee.v1.result_pb2 import Result
 from referee.v1.tournament_pb2 import Swap, TournamentRecord
-from referee_replay.verify.audit import audit_file
+from referee_replay import replay_match, verify_evidence
 from referee_replay.verify.bundle import verify_bundle
 from referee_replay.verify.bundle_file import matches_in
 from referee_replay.verify.match import verify_match
@@ -113,14 +113,24 @@ def test_verify_takes_a_bundle_that_went_through_windows_or_is_past_a_matchs_lim
 ):
     path = tmp_path / "cup.jsonl"
     path.write_bytes(b"\xef\xbb\xbf" + sample.bundle.replace(b"\n", b"\r\n") + b"\r\n")
-    whole = audit_file(path, Trust())
-    assert (whole.fault, len(whole.match_ids)) == (None, 5)
+    whole = verify_evidence(path)
+    assert (whole.verified, len(whole.match_ids)) == (True, 5)
     monkeypatch.setattr(limits, "EVIDENCE_BYTES", len(sample.bundle) // 2)
-    assert audit_file(path, Trust()) == whole
+    assert verify_evidence(path) == whole
 
 
 def test_each_match_can_be_taken_out_and_verified_alone(sample):
     assert [verify_match(evidence).fault for evidence in parts(sample.bundle)[1:]] == [None] * 5
+
+
+def test_a_match_is_replayed_out_of_its_bundle(sample):
+    final = verify_evidence(sample.bundle).match_ids[-1]
+    replay = replay_match(sample.bundle, match_id=final)
+    assert (replay.audit.verified, replay.view().match_id, replay.view().result.winner) == (True, final, 2)
+    with pytest.raises(ValueError, match="no such match"):
+        replay_match(sample.bundle, match_id="0" * 24)
+    with pytest.raises(ValueError, match="not of a match"):
+        replay_match(sample.bundle)
 
 
 def promote_the_last(record):

@@ -14,6 +14,7 @@ from referee.games.bash_and_smash.game import BashAndSmash
 from referee.games.seats import A, B
 from referee.log.signing import Signer
 from referee.match.decide import decide
+from referee.match.kind import MATCH
 from referee.v1.dispute_pb2 import RULING_KIND_MATCH_LOSS, Ruling
 from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_PLAYER, Command, Record
 from referee.v1.match_pb2 import TimeControl
@@ -209,6 +210,17 @@ def test_a_ruling_by_a_player_is_named():
     events = decide(match.state, Command(role=ROLE_JUDGE, ruling=ruling), match.now)
     match.append(Command(role=ROLE_PLAYER, seat=A, ruling=ruling), events)
     assert fault(match.evidence()).seq == 2
+
+
+def test_where_a_kind_lets_events_differ_the_replay_goes_on_from_those_decided(monkeypatch):
+    match = LocalMatch()
+    command = match.command(B, "concede")
+    events = decide(match.state, command, match.now)
+    events[-1].ended.winner = B
+    match.append(command, events)
+    monkeypatch.setattr(type(MATCH), "agrees", lambda *_: True)
+    history = verify_match(match.evidence()).history
+    assert history.latest.result.winner == history.records[-1].events[-1].ended.winner == A
 
 
 def test_a_request_applied_twice_is_named():

@@ -16,8 +16,7 @@ from referee_admin.temporary import temporary_referee
 from referee_cli.output import audits, tables, terminal
 from referee_client import Referee
 from referee_client.bots import best_bot, play_seat
-from referee_replay.verify.audit import audit_file
-from referee_replay.verify.trust import Trust
+from referee_replay import verify_evidence
 
 
 async def demonstrate(game: AnyGame, players: int, cut: int, path: Path) -> dict[str, Any]:
@@ -37,14 +36,14 @@ async def demonstrate(game: AnyGame, players: int, cut: int, path: Path) -> dict
             await _direct(organiser, event)
         standings = await tournaments.standings(event)
         write_whole(path, await tournaments.export(event))
-        trust = Trust([(await organiser.server_info()).public_key])
+        public_key = (await organiser.server_info()).public_key
     terminal.show("")
     tables.show_standings(standings)
     terminal.show("")
-    audit = audit_file(path, trust)
-    if audit.fault is not None:
-        raise BadInput(f"The demo's own bundle does not verify. {audit.fault.message}")
-    audits.show_audit(audit)
+    audit = verify_evidence(path, public_keys=[public_key])
+    if not audit.verified:
+        raise BadInput(f"The demo's own bundle does not verify. {audit.problem}")
+    audits.show_audit(path, audit)
     return {"tournament_id": event, "standings": standings, "bundle": str(path)}
 
 
