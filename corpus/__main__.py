@@ -32,6 +32,16 @@ def main() -> int:
     check.add_argument("--workers", type=int, default=os.cpu_count() or 1, help="default: one for each core")
     check.set_defaults(run=_check)
 
+    sample = commands.add_parser("sample", help="pack a few files of a corpus, with all its features")
+    sample.add_argument("corpus", type=Path)
+    sample.add_argument("folder", type=Path)
+    sample.set_defaults(run=_sample)
+
+    live = commands.add_parser("live", help="have a release write a data folder in which play goes on")
+    live.add_argument("revision")
+    live.add_argument("folder", type=Path)
+    live.set_defaults(run=_live)
+
     arguments = parser.parse_args()
     try:
         status: int = arguments.run(arguments)
@@ -49,6 +59,24 @@ def _make(arguments: argparse.Namespace) -> int:
     for gap in gaps:
         print(gap, file=sys.stderr)
     return 1 if gaps else 0
+
+
+def _live(arguments: argparse.Namespace) -> int:
+    from corpus.making.live import make_live
+    from corpus.release import Release
+
+    asyncio.run(make_live(Release(arguments.revision), arguments.folder))
+    return 0
+
+
+def _sample(arguments: argparse.Namespace) -> int:
+    from corpus.cases import Corpus
+    from corpus.sampling import sample
+
+    cases = sample(Corpus(arguments.corpus), arguments.folder)
+    forged = sum(case.fails_at is not None for case in cases)
+    print(f"{len(cases) - forged} honest files and {forged} forged ones are in {arguments.folder}.")
+    return 0
 
 
 def _check(arguments: argparse.Namespace) -> int:

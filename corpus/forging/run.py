@@ -19,44 +19,46 @@ from referee.v1.log_pb2 import Record
 
 _Forger = Callable[[bytes], bytes | None]
 # The release passes some copies, such as one with an altered card that was never played.
-_TRIES_PER_COPY = 4
+_ROUNDS = 12
+# A bundle takes as long to verify as all its matches.
+_MOST_COPIES_OF_BUNDLES = 3
 
 
 def forge(
     release: Release, corpus: Corpus, key: Ed25519PrivateKey, copies: int, rng: Random, scratch: Path
 ) -> list[str]:
     """Up to `copies` of each kind. Returns what it falls short in."""
-    honest = corpus.cases()
-    verdicts = release.ask("verify", corpus.folder / "files")["files"]
-    gaps = [
-        f"The release fails its own {one['file']}: {one['problem']}"
-        for one in verdicts
-        if not one["verified"]
-    ]
-    forgers = dict(_forgers(key, rng))
-    (folder := scratch / "forged").mkdir()
-    tried: dict[str, tuple[str, str]] = {}
-    for kind, forger in forgers.items():
-        originals = [case.name for case in honest if case.name.startswith(kind.split()[0])]
-        rng.shuffle(originals)
-        forged = ((name, forger(corpus.file(name).read_bytes())) for name in originals)
-        for at, (original, data) in enumerate(
-            islice((one for one in forged if one[1]), copies * _TRIES_PER_COPY)
-        ):
-            name = f"forged-{re.sub('[^a-z]+', '-', kind.lower())}-{at}"
-            (folder / f"{name}.jsonl").write_bytes(data or b"")
-            tried[name] = kind, original
+    honest = [case.name for case in corpus.cases()]
+    supplies = {kind: _copies(corpus, honest, kind, forger, rng) for kind, forger in _forgers(key, rng)}
+    most = {"match": copies, "bundle": min(copies, _MOST_COPIES_OF_BUNDLES)}
     kept: Counter[str] = Counter()
-    for verdict in release.ask("verify", folder)["files"]:
-        path = Path(verdict["file"])
-        kind, original = tried[path.stem]
-        if not verdict["verified"] and kept[kind] < copies:
-            kept[kind] += 1
-            case = Case(
-                path.stem, [f"forged {kind}"], {}, original, verdict.get("seq", 0), verdict["problem"]
-            )
-            corpus.add(case, path.read_bytes())
-    return gaps + [f"No copy with a forged {kind} fails." for kind in forgers if not kept[kind]]
+    for attempt in range(_ROUNDS):
+        (folder := scratch / f"forged-{attempt}").mkdir()
+        tried: dict[str, tuple[str, str]] = {}
+        for kind, supply in supplies.items():
+            for original, data in islice(supply, most[kind.split()[0]] - kept[kind]):
+                name = f"{original}-forged-{re.sub('[^a-z]+', '-', kind.lower().partition(' ')[2])}"
+                (folder / f"{name}.jsonl").write_bytes(data)
+                tried[name] = kind, original
+        for verdict in release.ask("verify", folder)["files"] if tried else ():
+            if not verdict["verified"]:
+                path = Path(verdict["file"])
+                kind, original = tried[path.stem]
+                kept[kind] += 1
+                case = Case(path.stem, [f"forged {kind}"], original=original, problem=verdict["problem"])
+                case.fails_at = verdict.get("seq", 0)
+                corpus.add(case, path.read_bytes())
+    return [f"No copy with a forged {kind} fails." for kind in supplies if not kept[kind]]
+
+
+def _copies(
+    corpus: Corpus, honest: list[str], kind: str, forger: _Forger, rng: Random
+) -> Iterator[tuple[str, bytes]]:
+    """Each with its original's name. Small files tend to come first, being quick to check."""
+    originals = [name for name in honest if name.startswith(kind.split()[0])]
+    for name in sorted(originals, key=lambda name: corpus.file(name).stat().st_size * rng.random()):
+        if data := forger(corpus.file(name).read_bytes()):
+            yield name, data
 
 
 def _forgers(key: Ed25519PrivateKey, rng: Random) -> Iterator[tuple[str, _Forger]]:

@@ -1,5 +1,6 @@
 """Random legal decks, which lean towards the cards that have been played least."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -59,7 +60,10 @@ class Shelf:
     def deck(self, agreed: Format, rng: Random, *, is_bare: bool) -> str:
         cards = list(agreed.cards.values())
         stars = self._rarest([card for card in cards if not card.is_own], 4, rng)
-        stars += rng.sample(agreed.own, min(len(agreed.own), 12))
+        stars += rng.sample(agreed.own, min(len(agreed.own), 11))
+        for name in re.findall('"(.*?)"', stars[0].effect):
+            bearers = [card for card in cards if name in (card.name, card.reading)]
+            stars += sorted(bearers, key=lambda card: int(card.cost) + 2 * rng.random())[:2]
         # What an effect names has to be there too, and a cost needs its colour.
         said = " ".join(card.effect for card in stars)
         named = [card for card in cards if card.ap and _is_named(card, said)]
@@ -70,7 +74,7 @@ class Shelf:
         )
         deck: list[Card] = []
         for card in dict.fromkeys(stars + others):
-            copies = rng.randint(2, _COPIES) if card in stars else rng.randint(1, 3)
+            copies = rng.randint(3, _COPIES) if card in stars else rng.randint(1, 3)
             deck += [card] * min(copies, agreed.limits.get(card.id, _COPIES))
         deck = deck[:_SIZE]
         lines = [f"{n} {agreed.bare(card) if is_bare else card.id}\n" for card, n in Counter(deck).items()]

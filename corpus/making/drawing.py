@@ -38,6 +38,11 @@ class _Grammar:
         # Short ways are likelier, since a long description fits no card.
         least = self._sizes[symbol]
         weights = [max(1e-9, 1 - depth / _DEEP * 0.9) ** min(3, self._size(way) - least) for way in ways]
+        # Verbs do the work, and a heap of conditions would keep them from running.
+        weights = [
+            weight * (5 if "verb" in way else 0.25 if symbol in way else 1)
+            for weight, way in zip(weights, ways, strict=True)
+        ]
         way = rng.choices(ways, weights)[0]
         return " ".join(self.draw(part, rng, depth + 1) for part in way)
 

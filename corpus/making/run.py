@@ -20,7 +20,7 @@ from corpus.making.tournaments import PLANS, Event
 from corpus.release import Release
 
 _AT_ONCE = 6
-_MATCHES_PER_TOURNAMENT = 100
+_MATCHES_PER_TOURNAMENT = 120
 _MATCHES_PER_FORGERY_OF_A_KIND = 150
 # Beyond the number asked for, while some card has not been played.
 _MOST_EXTRA_MATCHES = 200
@@ -57,7 +57,8 @@ class _Run:
         await self._through_an_outage(interrupted)
         await _each(self._tournament, range(len(PLANS) + matches // _MATCHES_PER_TOURNAMENT))
         await _each(self._match, range(interrupted, matches))
-        extra = range(matches, matches + _MOST_EXTRA_MATCHES)
+        numbers = range(matches, matches + _MOST_EXTRA_MATCHES)
+        extra = (number for number in numbers if _game(number) == PRECIOUS_MEMORIES)
         await _each(self._match, (number for number in extra if self._shelf.unplayed()))
 
     async def _through_an_outage(self, count: int) -> None:
@@ -75,9 +76,8 @@ class _Run:
             await gate.wait()
 
     async def _match(self, number: int, outage: Callable[[], Awaitable[None]] | None = None) -> None:
-        game = BASH_AND_SMASH if number % 5 in (1, 3) else PRECIOUS_MEMORIES
         rng, organiser = Random(f"{self._seed} match {number}"), self._officials.organiser
-        match_id, agreed = await play_match(self._officials, self._shelf, game, rng, outage)
+        match_id, agreed = await play_match(self._officials, self._shelf, _game(number), rng, outage)
         evidence = await organiser.export(match_id)
         case = await record(self._corpus, organiser, f"match-{number:04}", evidence, agreed)
         self._shelf.seen.update(case.features)
@@ -89,6 +89,10 @@ class _Run:
         event = Event(self._officials, self._shelf, PLANS[number % len(PLANS)], rng)
         bundle = await event.run()
         await record(self._corpus, self._officials.organiser, f"bundle-{number:02}", bundle, event.format)
+
+
+def _game(number: int) -> str:
+    return BASH_AND_SMASH if number % 5 in (1, 3) else PRECIOUS_MEMORIES
 
 
 async def _each(job: Callable[[int], Awaitable[None]], numbers: Iterable[int]) -> None:

@@ -82,7 +82,7 @@ class Event:
                     await match.play(12)
                 return await self._desk.export(self.id)
             await asyncio.gather(*(self._settle(started, table) for table in tables))
-            await self._until(self._has_all_results)
+            await self.until_open_tables(0)
             if self._plan.ending == "early":
                 break
             if started.round == 1:
@@ -99,6 +99,12 @@ class Event:
         if self._plan.game != PRECIOUS_MEMORIES:
             return ""
         return self._shelf.deck(self.format, self._rng, is_bare=at % 4 != 3)
+
+    async def until_open_tables(self, count: int) -> None:
+        async def holds() -> bool:
+            return (await self._desk.get(self.id)).tournament.open_tables == count
+
+        await self._until(holds)
 
     async def _register(self, count: int) -> None:
         first = len(self.tokens)
@@ -179,9 +185,6 @@ class Event:
         answer = await self._officials.judge.tournaments.enter_results(self.id, [entry])
         if answer.problems:
             raise RuntimeError(f"The result was not entered: {answer}")
-
-    async def _has_all_results(self) -> bool:
-        return not (await self._desk.get(self.id)).tournament.open_tables
 
     async def _has_everyone(self) -> bool:
         return (await self._desk.get(self.id)).tournament.active_players == len(self.tokens)
