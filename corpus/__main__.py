@@ -73,10 +73,12 @@ def _sample(arguments: argparse.Namespace) -> int:
     from corpus.cases import Corpus
     from corpus.sampling import sample
 
-    cases = sample(Corpus(arguments.corpus), arguments.folder)
+    cases, lost = sample(Corpus(arguments.corpus), arguments.folder)
     forged = sum(case.fails_at is not None for case in cases)
     print(f"{len(cases) - forged} honest files and {forged} forged ones are in {arguments.folder}.")
-    return 0
+    for feature in lost:
+        print(f"Left out, since only long files have it: {feature}")
+    return 1 if any(feature.startswith("played ") for feature in lost) else 0
 
 
 def _check(arguments: argparse.Namespace) -> int:

@@ -11,9 +11,9 @@ import pytest
 from tests.support.processes import ServerProcess, referee
 
 ROOT = Path(__file__).parent.parent
-pytestmark = pytest.mark.parametrize(
-    "release", sorted((ROOT / "tests/frozen").iterdir()), ids=lambda path: path.name
-)
+# test_corpus.py has the others.
+RELEASES = sorted(path for path in (ROOT / "tests/frozen").iterdir() if not path.name.endswith("-corpus"))
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
 def facts_of(release):
