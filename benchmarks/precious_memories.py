@@ -9,13 +9,14 @@ import time
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from referee.games.game import Materials
 from referee.games.precious_memories.cards.sets import built_in
 from referee.games.precious_memories.game import PreciousMemories
 from referee.games.precious_memories.messages import MAIN, Action, Effect, Event
 from referee.games.precious_memories.state import Character, State
 from referee.games.seats import SEATS, A, B, Seat, eyes_of
-from referee.v1.match_pb2 import Setup, View
+from referee.match.setups import prepare_setup
+from referee.v1.match_pb2 import View
+from referee.v1.match_service_pb2 import CreateMatchRequest
 from referee_client.bots import precious_memories
 from referee_client.bots.playing import Bot, random_bot
 
@@ -24,7 +25,8 @@ FIRST_DECK, SECOND_DECK = GAME.starter_decks().values()
 
 
 def start(decks: tuple[str, str], rng: Random) -> State:
-    return GAME.start(Setup(seed=rng.randbytes(32), precious_memories=GAME.prepare({}, Materials(decks))))
+    players = [CreateMatchRequest.Player(name="bot", deck=deck) for deck in decks]
+    return GAME.start(prepare_setup(CreateMatchRequest(game=GAME.id, players=players), "", rng.randbytes(32)))
 
 
 def play(

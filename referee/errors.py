@@ -40,7 +40,7 @@ class Refusal(Exception):
     def __init__(
         self,
         rule: str,
-        why: Phrase | str,
+        why: Phrase,
         code: match_pb2.RefusalCode.ValueType = match_pb2.REFUSAL_CODE_ILLEGAL,
     ) -> None:
         self.rule = rule
@@ -56,5 +56,6 @@ class Refusal(Exception):
         return str(self.why)
 
     def as_data(self) -> match_pb2.Refused:
-        coded = None if isinstance(self.why, str) else self.why.term
-        return match_pb2.Refused(code=self.code, rule=self.rule, message=self.message, message_code=coded)
+        return match_pb2.Refused(
+            code=self.code, rule=self.rule, message=self.message, message_code=self.why.term
+        )

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import Enum
 from functools import cache, cached_property
 from types import UnionType
@@ -65,18 +65,6 @@ class Node:
                 if isinstance(part, Node):
                     yield from part.walk()
         yield self
-
-    def changed(self, change: Callable[[Any], Any]) -> Self:
-        """A copy in which `change` has had each node, from the leaves up."""
-
-        def within(value: Any) -> Any:
-            if isinstance(value, tuple):
-                return tuple(map(within, value))
-            return value.changed(change) if isinstance(value, Node) else value
-
-        values = {field.name: within(getattr(self, field.name)) for field in dataclasses.fields(self)}
-        node: Self = change(type(self)(**values))
-        return node
 
 
 def term_of(code: str, arguments: dict[str, Any]) -> Term:

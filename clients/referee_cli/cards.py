@@ -35,13 +35,13 @@ def check_deck(path: Path, own: Path | None, given: Mapping[str, str], as_json: 
 def list_cards(words: Sequence[str], own: Path | None, as_csv: bool, as_json: bool) -> None:
     found = [card for card in _catalogue(own).values() if all(_mentions(card, word) for word in words)]
     if as_json:
-        terminal.print_json({"cards": [card.with_readings() for card in found]})
+        terminal.print_json({"cards": [card.shown() for card in found]})
     elif as_csv:
         sys.stdout.buffer.write(sets.write_set(found).encode("utf-8-sig"))
     elif found:
         table = terminal.table("card", "kind", "cost/source", "AP/DP", "traits and effect")
         for card in found:
-            shown = card.with_readings()
+            shown = card.shown()
             table.add_row(full_name(shown), card.kind, price(shown), _stats(card), small_print(shown))
         terminal.show(table)
     else:
@@ -50,7 +50,7 @@ def list_cards(words: Sequence[str], own: Path | None, as_csv: bool, as_json: bo
 
 def show_card(typed: str, own: Path | None, as_json: bool) -> None:
     card = decks.find_card(typed, _catalogue(own))
-    shown = card.with_readings()
+    shown = card.shown()
     if as_json:
         terminal.print_json({"card": shown})
         return
@@ -97,7 +97,7 @@ def _catalogue(own: Path | None) -> Mapping[str, Card]:
 
 
 def _mentions(card: Card, word: str) -> bool:
-    it = card.with_readings()
+    it = card.shown()
     facts = (it.id, it.name, it.reading, card.kind, it.effect, *it.traits, *it.trait_readings)
     if fold(word) in sets.COLOUR_WORDS:
         return sets.COLOUR_WORDS[fold(word)] == card.colour

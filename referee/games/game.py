@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 from referee.errors import BadInput
 from referee.games.seats import Seat, Viewer
 from referee.locales import catalogue
-from referee.v1.match_pb2 import Prompt, Setup
+from referee.v1.match_pb2 import PinnedDecks, Prompt, Setup
 from referee.v1.result_pb2 import Result, Score
 
 State = TypeVar("State")
@@ -45,6 +45,15 @@ class Materials(NamedTuple):
     cards: str = ""
 
 
+class Deck(NamedTuple):
+    """A deck with all that was looked up for it."""
+
+    # Full ids, in the order of its list.
+    cards: tuple[str, ...]
+    # By id, each in the game's own form.
+    definitions: Mapping[str, bytes]
+
+
 class Game(ABC, Generic[State, Action, Event, View]):
     """One game's rules. Pure: no method changes a state that it is given, and states compare with `==`.
 
@@ -72,19 +81,34 @@ class Game(ABC, Generic[State, Action, Event, View]):
         """Whether an option, as it is set, makes this a match for tests or teaching."""
         return option in self.options and self.options[option].unfair
 
-    def prepare(self, options: Mapping[str, str], materials: Materials) -> Message | None:
-        """Reads decks and cards into this game's arm of Setup. Raises BadInput."""
-        if any(text.strip() for text in (*materials.decks, materials.cards)):
+    def starter_decks(self) -> Mapping[str, str]:
+        """Deck lists by name. A game to which players bring decks has some, and the next four methods."""
+        return {}
+
+    def pin_options(self, setup: Setup, cards: str) -> Mapping[str, str]:
+        """Checks the options and an organiser's card set. Returns the options, each card with its full id."""
+        return dict(setup.options)
+
+    def pin_deck(self, setup: Setup, cards: str, text: str, pinned: Mapping[str, bytes]) -> Deck:
+        """Reads a deck list. What its event has `pinned` stands. Raises BadInput with each problem."""
+        raise BadInput(f"{self.title} is played without decks or card sets.")
+
+    def check_decks(self, setup: Setup) -> None:
+        """Raises BadInput unless a setup's decks are legal. It looks nothing up: old files depend on that."""
+        if setup.WhichOneof("materials"):
             raise BadInput(f"{self.title} is played without decks or card sets.")
-        return None
 
     def materials(self, setup: Setup) -> Materials:
-        """Text from which `prepare` makes the same setup again, whatever has become of the built-in cards."""
+        """A setup's decks and cards as text, for a transcript."""
         return Materials()
 
-    def starter_decks(self) -> Mapping[str, str]:
-        """Deck lists by name."""
-        return {}
+    def put_decks(self, setup: Setup, decks: Sequence[Deck]) -> None:
+        """Override this and `decks_in` only for an arm of Setup that is the game's own."""
+        setup.pinned.CopyFrom(stored_decks(decks))
+
+    def decks_in(self, setup: Setup) -> list[Deck]:
+        definitions = {card.id: card.definition for card in setup.pinned.cards}
+        return [Deck(tuple(deck.cards), definitions) for deck in setup.pinned.decks]
 
     @abstractmethod
     def start(self, setup: Setup) -> State:
@@ -120,7 +144,7 @@ class Game(ABC, Generic[State, Action, Event, View]):
 
     @abstractmethod
     def result(self, state: State) -> Result | None:
-        """The result, with its score, once the game's own rules have ended it."""
+        """The result, with its score and its `reason_code`, once the game's own rules have ended it."""
 
     def score(self, state: State) -> Score:
         """The rounds finished so far."""
@@ -155,6 +179,14 @@ class Game(ABC, Generic[State, Action, Event, View]):
         The answer is the next few steps: each an action to supply, or None for the next written line.
         """
         return [None] if ahead else []
+
+
+def stored_decks(decks: Sequence[Deck]) -> PinnedDecks:
+    definitions = {card: definition for deck in decks for card, definition in deck.definitions.items()}
+    return PinnedDecks(
+        decks=[PinnedDecks.Deck(cards=deck.cards) for deck in decks],
+        cards=[PinnedDecks.Card(id=card, definition=definitions[card]) for card in sorted(definitions)],
+    )
 
 
 AnyGame: TypeAlias = Game[Any, Any, Any, Any]

@@ -62,9 +62,9 @@ class LogKind(ABC, Generic[AnyRecord, State]):
         """Empty, unless the record is one that begins a log."""
         return ""
 
-    def agrees(self, decided: Sequence[Message], stored: Sequence[Message]) -> bool:
-        """Whether a record's events are those that its command gives."""
-        return list(decided) == list(stored)
+    def agrees(self, state: State | None, record: AnyRecord, decided: Sequence[Message]) -> bool:
+        """Whether a record holds the events that its command gives. An old one's sentences become codes."""
+        return list(getattr(record, "events", ())) == decided
 
 
 def spoken(log_name: str) -> str:

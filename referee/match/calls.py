@@ -3,6 +3,7 @@
 from referee import limits
 from referee.errors import Refusal
 from referee.games.seats import Seat
+from referee.locales.wording import phrase
 from referee.match.state import Disputes, MatchState, check_record
 from referee.text.typed import check_length
 from referee.v1.dispute_pb2 import Call
@@ -20,10 +21,20 @@ def decide_call(state: MatchState, seat: Seat, call: Call, now: int) -> list[Eve
 
 def _check_allowance(disputes: Disputes, seat: Seat, is_appeal: bool) -> None:
     if is_appeal and seat in disputes.appealed:
-        raise Refusal("REF-8", "You have already used your one appeal.")
+        raise Refusal("REF-8", phrase("ref.appeal_used", "You have already used your one appeal."))
     if is_appeal and not disputes.has_ruling:
-        raise Refusal("REF-8", "There is no ruling to appeal against. Call a judge first.")
+        raise Refusal(
+            "REF-8",
+            phrase("ref.nothing_to_appeal", "There is no ruling to appeal against. Call a judge first."),
+        )
     if any(call.seat == seat for call in disputes.open_calls):
-        raise Refusal("REF-7", "Your last call is still waiting for its answer.")
+        raise Refusal("REF-7", phrase("ref.call_waiting", "Your last call is still waiting for its answer."))
     if not is_appeal and disputes.called.count(seat) >= limits.CALLS_PER_PLAYER:
-        raise Refusal("REF-7", f"You have used all {limits.CALLS_PER_PLAYER} of your judge calls.")
+        raise Refusal(
+            "REF-7",
+            phrase(
+                "ref.calls_used",
+                "You have used all {count} of your judge calls.",
+                count=limits.CALLS_PER_PLAYER,
+            ),
+        )

@@ -4,6 +4,7 @@ from referee import limits
 from referee.errors import Refusal, TooLarge
 from referee.games.registry import find_game
 from referee.games.seats import Seat
+from referee.locales.wording import phrase
 from referee.match import calls, outcomes, rulings
 from referee.match.actions import CONCEDE
 from referee.match.state import MatchState
@@ -16,7 +17,8 @@ def begin(setup: Setup) -> list[Event]:
     """The events of record 1."""
     game = find_game(setup.game)
     play = game.start(setup)
-    return [Event(began=Event.Began()), *outcomes.game_events(game, play, game.opening(play))]
+    events = [Event(began=Event.Began()), *outcomes.game_events(game, play, game.opening(play))]
+    return [*events, Event(versioned=Event.Versioned())] if setup.referee_version else events
 
 
 def decide(state: MatchState, command: Command, now: int) -> list[Event]:
@@ -28,10 +30,10 @@ def decide(state: MatchState, command: Command, now: int) -> list[Event]:
     overdue = deadline is not None and deadline <= now
     if kind == "check_clocks":
         if not overdue:
-            raise Refusal("REF-5", "No clock has run out.")
+            raise Refusal("REF-5", phrase("ref.no_clock_out", "No clock has run out."))
         return _clock_ran_out(state)
     if overdue:
-        raise Refusal("REF-5", "A clock had already run out.")
+        raise Refusal("REF-5", phrase("ref.clock_already_out", "A clock had already run out."))
     if kind == "action":
         return _act(state, command)
     # A ruling stays possible for longer, so that looks can't crowd one out.
@@ -41,30 +43,44 @@ def decide(state: MatchState, command: Command, now: int) -> list[Event]:
         return calls.decide_call(state, command.seat, command.call, now)
     if kind == "ruling":
         return rulings.decide_ruling(state, command)
-    return [Event(looked=Event.Looked(judge=command.judge, what=command.look))]
+    coded = command.look_code if command.HasField("look_code") else None
+    return [Event(looked=Event.Looked(judge=command.judge, what=command.look, what_code=coded))]
+
+
+def check_still_on(state: MatchState) -> None:
+    if state.result is not None:
+        why = phrase("ref.match_over", "The match is over.")
+        raise Refusal("REF-3", why, match_pb2.REFUSAL_CODE_MATCH_OVER)
 
 
 def _act(state: MatchState, command: Command) -> list[Event]:
     seat, action, game = command.seat, command.action, state.game
-    if state.result is not None:
-        raise Refusal("REF-3", "The match is over.", match_pb2.REFUSAL_CODE_MATCH_OVER)
+    check_still_on(state)
     if action.notation == CONCEDE:
-        result = outcomes.loss(state, seat, "the opponent conceded", "REF-1")
+        result = outcomes.loss(state, seat, phrase("ref.conceded", "the opponent conceded"), "REF-1")
         return [Event(conceded=Event.Conceded(seat=seat)), Event(ended=result)]
     if state.is_paused:
-        raise Refusal("REF-4", "The match is paused for a judge.", match_pb2.REFUSAL_CODE_PAUSED)
+        raise Refusal(
+            "REF-4", phrase("ref.paused", "The match is paused for a judge."), match_pb2.REFUSAL_CODE_PAUSED
+        )
     _check_prompt(state, seat, command.prompt_id)
     events = outcomes.game_events(
         game, state.play, game.decide(state.play, seat, getattr(action, game.field))
     )
     if state.seq + 1 >= limits.RECORDS_OF_PLAY and not any(event.HasField("ended") for event in events):
-        events.append(Event(ended=outcomes.draw(state, "the match reached its longest", "REF-12")))
+        events.append(
+            Event(
+                ended=outcomes.draw(state, phrase("ref.longest", "the match reached its longest"), "REF-12")
+            )
+        )
     return events
 
 
 def _check_prompt(state: MatchState, seat: Seat, prompt_id: str) -> None:
     if prompt_id and prompt_id != state.prompt_id(seat):
-        message = "That answers a question which is no longer open. Look at the table again."
+        message = phrase(
+            "ref.stale_prompt", "That answers a question which is no longer open. Look at the table again."
+        )
         raise Refusal("REF-2", message, match_pb2.REFUSAL_CODE_STALE_PROMPT)
 
 
@@ -78,5 +94,5 @@ def _clock_ran_out(state: MatchState) -> list[Event]:
 
 def _outage(state: MatchState, outage: Outage, now: int) -> list[Event]:
     if state.clocks is None or not state.clocks.as_of <= outage.from_ms < outage.to_ms <= now:
-        raise Refusal("REF-6", "No clock was running in that time.")
+        raise Refusal("REF-6", phrase("ref.no_clock_running", "No clock was running in that time."))
     return [Event(outage=outage)]

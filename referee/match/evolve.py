@@ -78,9 +78,8 @@ def _before_the_start(setup: Setup, now: int) -> MatchState:
         seed_hash=sha256(setup.seed).hexdigest() if setup.seed else "",
     )
     # Copied field by field: a part of a message keeps the whole of it in memory.
-    public = Setup(
-        **{field.name: value for field, value in setup.ListFields() if field.name not in ("seed", game.field)}
-    )
+    private = ("seed", setup.WhichOneof("materials"))
+    public = Setup(**{field.name: value for field, value in setup.ListFields() if field.name not in private})
     heading = Heading(game, public, now, letterhead)
     clocks = Clocks.start(setup.time_control, now)
     return MatchState(heading, 0, now, game.start(setup), (), (0, 0), 0, clocks, Disputes(), None, 0, 0)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from referee.errors import BadInput
 from referee.games.seats import SEATS, Viewer, eyes_of, sees_secrets
+from referee.locales import sentences
+from referee.locales.wording import say
 from referee.match import views
 from referee.match.evolve import evolve, rewinds_to
 from referee.match.narration import narrate
@@ -47,7 +49,7 @@ class History:
                 shown = ShownRefusal(
                     seat=refusal.command.seat,
                     notation=refusal.command.action.notation,
-                    refused=refusal.refused,
+                    refused=sentences.filled(refusal.refused),
                     time_ms=refusal.link.time_ms,
                 )
                 refusals[refusal.after_seq].append(shown)
@@ -70,5 +72,5 @@ class History:
                     if sentence.discloses:
                         yield Disclosure(seat=seat, seq=state.seq, text=sentence.text)
                 if state.ended_seq == state.seq:
-                    text = "The match was over, so its evidence, with every secret, could be exported."
+                    text = say("The match was over, so its evidence, with every secret, could be exported.")
                     yield Disclosure(seat=seat, seq=state.seq, text=text)

@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
-from referee.errors import BadInput, CannotJudge
+from google.protobuf.message import Message
+
+from referee.errors import BadInput
 from referee.games.registry import logged_game
 from referee.games.seats import SEATS
 from referee.log.kinds import LogKind
+from referee.match import versions
 from referee.match.actions import complete_action
 from referee.match.decide import begin, decide
 from referee.match.evolve import evolve
 from referee.match.setups import check_setup
 from referee.match.state import MatchState
+from referee.match.versions import Versions
 from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_ORGANISER, ROLE_PLAYER, ROLE_REFEREE, Record, RefusalRecord
 from referee.v1.match_pb2 import Event
 
@@ -67,8 +71,12 @@ class _MatchKind(LogKind[Record, MatchState]):
     def check_judgeable(self, record: Record) -> None:
         if record.link.seq == 1 and self.id_begun_by(record):
             setup = record.command.begin
-            if (version := setup.rules_version) > logged_game(setup.game).rules_version:
-                raise CannotJudge(f"This match is under rules version {version}: it needs a later referee.")
+            Versions.of(setup).check_known(logged_game(setup.game))
+
+    def agrees(self, state: MatchState | None, record: Record, decided: Sequence[Message]) -> bool:
+        return versions.are_same_events(
+            record.command.begin if state is None else state.setup, record.events, decided
+        )
 
     def check_stored(self, state: MatchState | None, record: Record) -> None:
         command = record.command

@@ -5,6 +5,7 @@ from typing import Any
 
 from referee.games.game import AnyGame
 from referee.games.seats import A, Seat, other
+from referee.locales.wording import Phrase, phrase
 from referee.match.state import MatchState
 from referee.v1.match_pb2 import Event
 from referee.v1.result_pb2 import Result, Score
@@ -17,7 +18,7 @@ def game_events(game: AnyGame, play: Any, events: Sequence[Any]) -> list[Event]:
     return wrapped if result is None else [*wrapped, Event(ended=result)]
 
 
-def loss(state: MatchState, loser: Seat, reason: str, rule: str) -> Result:
+def loss(state: MatchState, loser: Seat, reason: Phrase, rule: str) -> Result:
     """The winner gets the rounds that a win takes; the loser keeps those short of it."""
     needed = state.game.rounds_to_win
     so_far = state.game.score(state.play)
@@ -25,25 +26,27 @@ def loss(state: MatchState, loser: Seat, reason: str, rule: str) -> Result:
         score = Score(wins_a=min(so_far.wins_a, needed - 1), wins_b=needed, draws=so_far.draws)
     else:
         score = Score(wins_a=needed, wins_b=min(so_far.wins_b, needed - 1), draws=so_far.draws)
-    return Result(winner=other(loser), reason=reason, rule=rule, score=score)
+    return Result(winner=other(loser), reason_code=reason.term, rule=rule, score=score)
 
 
-def double_loss(reason: str, rule: str) -> Result:
-    return Result(double_loss=True, reason=reason, rule=rule, score=Score())
+def double_loss(reason: Phrase, rule: str) -> Result:
+    return Result(double_loss=True, reason_code=reason.term, rule=rule, score=Score())
 
 
-def draw(state: MatchState, reason: str, rule: str) -> Result:
+def draw(state: MatchState, reason: Phrase, rule: str) -> Result:
     """Level on rounds, and the unfinished round is drawn."""
     so_far = state.game.score(state.play)
     each = min(so_far.wins_a, so_far.wins_b)
-    return Result(reason=reason, rule=rule, score=Score(wins_a=each, wins_b=each, draws=so_far.draws + 1))
+    return Result(
+        reason_code=reason.term, rule=rule, score=Score(wins_a=each, wins_b=each, draws=so_far.draws + 1)
+    )
 
 
 def time_out(state: MatchState, seats: Sequence[Seat]) -> list[Event]:
     if len(seats) == 2:
-        result = double_loss("both ran out of time", "REF-5")
+        result = double_loss(phrase("ref.both_timed_out", "both ran out of time"), "REF-5")
     else:
-        result = loss(state, seats[0], "the opponent ran out of time", "REF-5")
+        result = loss(state, seats[0], phrase("ref.timed_out", "the opponent ran out of time"), "REF-5")
     return [Event(timed_out=Event.TimedOut(seats=seats)), Event(ended=result)]
 
 

@@ -3,6 +3,7 @@
 from referee import limits
 from referee.errors import BadInput, Refusal
 from referee.games.seats import NOBODY, SEATS, A, B, other
+from referee.locales.wording import phrase
 from referee.match import outcomes
 from referee.match.state import MatchState, check_record
 from referee.text.typed import check_length
@@ -42,7 +43,9 @@ def decide_ruling(state: MatchState, command: Command) -> list[Event]:
     _check_form(ruling)
     if state.result is not None and ruling.kind not in _ALSO_AFTER_THE_END:
         raise Refusal(
-            "REF-9", "The match is over. To change its result, correct it.", REFUSAL_CODE_MATCH_OVER
+            "REF-9",
+            phrase("ref.over_for_rulings", "The match is over. To change its result, correct it."),
+            REFUSAL_CODE_MATCH_OVER,
         )
     answered_seq = _answered_call(state, ruling, by_organiser)
     ruled = Event.Ruled(judge=command.judge, ruling=ruling, answered_seq=answered_seq)
@@ -53,7 +56,7 @@ def _check_form(ruling: Ruling) -> None:
     word = WORD_BY_KIND.get(ruling.kind)
     if word is None:
         raise BadInput(f"A ruling is one of: {', '.join(KIND_BY_WORD)}.")
-    if not ruling.reason.strip():
+    if not (ruling.reason.strip() or ruling.HasField("reason_code")):
         raise BadInput("A ruling needs a reason.")
     check_length(ruling.reason, limits.REMARK_CHARACTERS, "The reason")
     if ruling.seat not in (SEATS if ruling.kind in _AGAINST_A_SEAT else (NOBODY, *SEATS)):
@@ -78,8 +81,15 @@ def _answered_call(state: MatchState, ruling: Ruling, by_organiser: bool) -> int
     if ruling.call_seq in answerable:
         return ruling.call_seq
     if any(call.seq == ruling.call_seq for call in open_calls):
-        raise Refusal("REF-8", "Only the organiser decides an appeal.")
-    raise Refusal("REF-9", f"Record {ruling.call_seq} is not an open call: it may have been answered.")
+        raise Refusal("REF-8", phrase("ref.appeal_is_organisers", "Only the organiser decides an appeal."))
+    raise Refusal(
+        "REF-9",
+        phrase(
+            "ref.no_such_call",
+            "Record {seq} is not an open call: it may have been answered.",
+            seq=ruling.call_seq,
+        ),
+    )
 
 
 def _consequences(state: MatchState, ruling: Ruling, answered_seq: int) -> list[Event]:
@@ -88,8 +98,13 @@ def _consequences(state: MatchState, ruling: Ruling, answered_seq: int) -> list[
             _check_extra_time(state, ruling)
         case kinds.RULING_KIND_RESUME if not state.disputes.paused and not answered_seq:
             if any(call.appeal for call in state.disputes.open_calls):
-                raise Refusal("REF-8", "The match is waiting for the organiser to decide an appeal.")
-            raise Refusal("REF-4", "No judge has paused the match.")
+                raise Refusal(
+                    "REF-8",
+                    phrase(
+                        "ref.appeal_waiting", "The match is waiting for the organiser to decide an appeal."
+                    ),
+                )
+            raise Refusal("REF-4", phrase("ref.not_paused", "No judge has paused the match."))
         case kinds.RULING_KIND_REWIND:
             check_rewind(state, ruling.to_seq)
         case kinds.RULING_KIND_ROUND_LOSS:
@@ -98,16 +113,27 @@ def _consequences(state: MatchState, ruling: Ruling, answered_seq: int) -> list[
             )
         case kinds.RULING_KIND_MATCH_LOSS:
             return [
-                Event(ended=outcomes.loss(state, ruling.seat, "the opponent was given a match loss", "REF-9"))
+                Event(
+                    ended=outcomes.loss(
+                        state,
+                        ruling.seat,
+                        phrase("ref.match_loss", "the opponent was given a match loss"),
+                        "REF-9",
+                    )
+                )
             ]
         case kinds.RULING_KIND_DISQUALIFICATION:
-            result = outcomes.loss(state, ruling.seat, "the opponent was disqualified", "REF-9")
+            result = outcomes.loss(
+                state, ruling.seat, phrase("ref.disqualified", "the opponent was disqualified"), "REF-9"
+            )
             result.disqualified = ruling.seat
             return [Event(ended=result)]
         case kinds.RULING_KIND_DOUBLE_LOSS:
-            return [Event(ended=outcomes.double_loss("a judge's ruling", "REF-9"))]
+            return [Event(ended=outcomes.double_loss(phrase("ref.double_loss", "a judge's ruling"), "REF-9"))]
         case kinds.RULING_KIND_AGREED_DRAW:
-            return [Event(ended=outcomes.draw(state, "agreed by the players", "REF-9"))]
+            return [
+                Event(ended=outcomes.draw(state, phrase("ref.agreed_draw", "agreed by the players"), "REF-9"))
+            ]
         case kinds.RULING_KIND_CORRECT_RESULT:
             return [Event(ended=_corrected(state, ruling.result))]
     return []
@@ -117,25 +143,37 @@ def _check_extra_time(state: MatchState, ruling: Ruling) -> None:
     if ruling.seconds > limits.CLOCK_SECONDS:
         raise BadInput(f"Extra time is at most {limits.CLOCK_SECONDS} seconds.")
     if ruling.seat and not (state.clocks and state.clocks.is_timed(ruling.seat)):
-        raise Refusal("REF-9", "That player has no clock to add time to.")
+        raise Refusal("REF-9", phrase("ref.no_clock_to_extend", "That player has no clock to add time to."))
     if not ruling.seat and (state.clocks is None or state.clocks.match_left is None):
-        raise Refusal("REF-9", "No match time is running. To give a player time, name their seat.")
+        raise Refusal(
+            "REF-9",
+            phrase("ref.no_match_time", "No match time is running. To give a player time, name their seat."),
+        )
 
 
 def check_rewind(state: MatchState, to_seq: int) -> None:
     check_record(state, to_seq)
     if state.result is not None and state.setup.HasField("tournament"):
-        raise Refusal("REF-10", "A tournament's match can't be reopened. Correct its result instead.")
+        raise Refusal(
+            "REF-10",
+            phrase("ref.no_reopening", "A tournament's match can't be reopened. Correct its result instead."),
+        )
     if state.was_over_at(to_seq):
-        raise Refusal("REF-10", f"The match was over at record {to_seq}. Go back further.")
+        raise Refusal(
+            "REF-10",
+            phrase("ref.was_over", "The match was over at record {seq}. Go back further.", seq=to_seq),
+        )
 
 
 def _corrected(state: MatchState, given: Result) -> Result:
     if state.result is None:
-        raise Refusal("REF-9", "The match is still going on, so it has no result to correct.")
+        raise Refusal(
+            "REF-9",
+            phrase("ref.nothing_to_correct", "The match is still going on, so it has no result to correct."),
+        )
     if given.winner not in (NOBODY, *SEATS) or (given.winner and given.double_loss):
         raise BadInput("A result is a win for a or b, a draw, or a double loss.")
-    reason = "corrected by a judge"
+    reason = phrase("ref.corrected", "corrected by a judge")
     if given.double_loss:
         result = outcomes.double_loss(reason, "REF-9")
     elif given.winner:

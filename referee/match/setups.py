@@ -1,11 +1,13 @@
 """From a request for a match to its first record's Setup."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from referee import limits
-from referee.errors import BadInput
-from referee.games.game import AnyGame, Materials
+from referee.errors import BadInput, Problem
+from referee.games.game import AnyGame, Deck
 from referee.games.registry import find_game
+from referee.match import versions
+from referee.match.versions import Versions
 from referee.text.typed import check_length, fold, quoted, suggestion, tidy
 from referee.v1.match_pb2 import Setup, TimeControl
 from referee.v1.match_service_pb2 import CreateMatchRequest
@@ -13,42 +15,77 @@ from referee.v1.match_service_pb2 import CreateMatchRequest
 SEED_BYTES = 32
 
 
-def prepare_setup(request: CreateMatchRequest, match_id: str, seed: bytes) -> Setup:
-    """Raises BadInput."""
+def prepare_setup(
+    request: CreateMatchRequest, match_id: str, seed: bytes, under: Versions | None = None
+) -> Setup:
+    """Under the latest rules by default. Raises BadInput."""
     game = find_game(request.game)
-    if len(request.players) != 2:
-        raise BadInput(f"A match needs two players, not {len(request.players)}.")
-    options = read_options(game, request.options)
-    check_time_control(request.time_control)
-    setup = Setup(
-        match_id=match_id,
-        game=game.id,
-        rules_version=game.rules_version,
-        names=[checked_name(player.name, "A player's name") for player in request.players],
-        options=options,
-        seed=seed if game.has_chance else b"",
-        time_control=request.time_control,
-        closed_to_spectators=request.closed_to_spectators,
-    )
-    materials = Materials((request.players[0].deck, request.players[1].deck), request.cards)
-    prepared = game.prepare(options, materials)
-    if prepared is not None:
-        getattr(setup, game.field).CopyFrom(prepared)
+    _check_names([player.name for player in request.players])
+    blank = blank_setup(game, request.options, request.cards, under)
+    blank.time_control.CopyFrom(request.time_control)
+    blank.closed_to_spectators = request.closed_to_spectators
+    decks: list[Deck] = []
+    problems: list[Problem] = []
+    for seat, player in zip("ab", request.players, strict=True):
+        try:
+            if player.deck.strip():
+                decks.append(game.pin_deck(blank, request.cards, player.deck, {}))
+        except BadInput as error:
+            if not error.problems:
+                raise
+            problems += [Problem(line, f"deck {seat}: {message}") for line, message in error.problems]
+        if game.starter_decks() and not player.deck.strip():
+            raise BadInput(f"{game.title} needs a deck list for each player, and seat {seat} has none.")
+    if problems:
+        raise BadInput("A deck is not legal.", problems)
+    return filled_setup(blank, match_id, [player.name for player in request.players], decks, seed)
+
+
+def blank_setup(
+    game: AnyGame, options: Mapping[str, str], cards: str, under: Versions | None = None
+) -> Setup:
+    """The game, the versions and the pinned options, which a whole event's matches share. Raises BadInput."""
+    under = under or Versions(game.rules_version, versions.LATEST)
+    under.check_known(game)
+    setup = Setup(game=game.id, rules_version=under.game, options=read_options(game, options))
+    if under.referee > 1:
+        setup.referee_version = under.referee
+    setup.options.update(game.pin_options(setup, cards))
+    if not game.starter_decks():
+        if cards.strip():
+            raise BadInput(f"{game.title} is played without decks or card sets.")
+        game.start(setup)
+    return setup
+
+
+def filled_setup(
+    blank: Setup, match_id: str, names: Sequence[str], decks: Sequence[Deck], seed: bytes
+) -> Setup:
+    """It looks nothing up. Raises BadInput."""
+    game = find_game(blank.game)
+    setup = Setup(match_id=match_id, names=names, seed=seed if game.has_chance else b"")
+    setup.MergeFrom(blank)
+    if decks:
+        game.put_decks(setup, decks)
+    check_time_control(setup.time_control)
     game.start(setup)
     return setup
 
 
 def check_setup(setup: Setup) -> None:
-    """Holds a stored setup to what a new one must meet. Raises BadInput."""
+    """Holds a stored setup to its rules, and looks nothing up. Raises BadInput."""
     game = find_game(setup.game)
-    decks, cards = game.materials(setup)
-    players = [
-        CreateMatchRequest.Player(name=name, deck=decks[index % 2]) for index, name in enumerate(setup.names)
-    ]
-    request = CreateMatchRequest(
-        game=setup.game, players=players, options=setup.options, cards=cards, time_control=setup.time_control
-    )
-    prepare_setup(request, setup.match_id, setup.seed)
+    _check_names(setup.names)
+    read_options(game, setup.options)
+    check_time_control(setup.time_control)
+    game.check_decks(setup)
+
+
+def _check_names(names: Sequence[str]) -> None:
+    if len(names) != 2:
+        raise BadInput(f"A match needs two players, not {len(names)}.")
+    for name in names:
+        checked_name(name, "A player's name")
 
 
 def checked_name(name: str, what: str) -> str:
@@ -67,7 +104,7 @@ def read_options(game: AnyGame, given: Mapping[str, str]) -> dict[str, str]:
         if name not in game.options:
             raise BadInput(
                 f"Unknown option {quoted(typed)}.{suggestion(name, game.options)} "
-                f"{game.title} has: {', '.join(game.options)}."
+                f"{game.title} has: {', '.join(game.options) or 'none'}."
             )
         if name in options:
             raise BadInput(f"Option {name} is given twice.")

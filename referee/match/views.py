@@ -1,6 +1,7 @@
 """A match as one viewer may see it."""
 
 from referee.games.seats import Viewer, seat_of, sees_secrets
+from referee.locales import sentences
 from referee.match.state import MatchState
 from referee.v1.dispute_pb2 import Call
 from referee.v1.log_pb2 import Record
@@ -26,14 +27,15 @@ def fill_update(shown: WatchResponse, record: Record, state: MatchState, viewer:
     """In place, which spares a copy of the view when the update is part of a larger message."""
     shown.seq, shown.time_ms, game = state.seq, state.time_ms, state.game
     for event in record.events:
-        if event.WhichOneof("kind") == game.field:
+        kind = event.WhichOneof("kind")
+        if kind == game.field:
             move = game.show(getattr(event, game.field), viewer)
             if move is not None:
                 getattr(shown.events.add(), game.field).CopyFrom(move)
-        elif event.HasField("called"):
+        elif kind == "called":
             shown.events.append(Event(called=_shown_call(event.called, viewer)))
-        else:
-            shown.events.append(event)
+        elif kind != "versioned":
+            shown.events.append(sentences.filled(event))
     _fill_view(shown.view, state, viewer, 0)
 
 
@@ -45,7 +47,7 @@ def summary(state: MatchState) -> MatchSummary:
         names=setup.names,
         status=state.status,
         seq=state.seq,
-        result=state.result,
+        result=state.result and sentences.filled(state.result),
         created_ms=state.heading.created_ms,
         tournament=setup.tournament if setup.HasField("tournament") else None,
     )
@@ -63,7 +65,7 @@ def _fill_view(shown: View, state: MatchState, viewer: Viewer, now: int) -> None
         shown.prompt.CopyFrom(game.prompt(state.play, seat))
         shown.prompt.id = state.prompt_id(seat)
     if state.result is not None:
-        shown.result.CopyFrom(state.result)
+        shown.result.CopyFrom(sentences.filled(state.result))
     if state.clocks is not None:
         shown.clocks.CopyFrom(state.clocks.run(now if deciding else 0, deciding).shown(deciding))
     if state.disputes.warned:

@@ -11,6 +11,7 @@ from referee.match.actions import read_action
 from referee.match.decide import begin, decide
 from referee.match.history import History
 from referee.match.setups import prepare_setup
+from referee.match.versions import ready_to_log
 from referee.v1.log_pb2 import ROLE_ORGANISER, ROLE_PLAYER, Command, Record, RefusalRecord
 from referee.v1.match_service_pb2 import CreateMatchRequest
 
@@ -26,14 +27,14 @@ def match_request(game="bash-and-smash", names=("Ann", "Bo"), decks=("", ""), **
 
 
 class LocalMatch:
-    def __init__(self, request=None, seed=bytes(32)):
+    def __init__(self, request=None, seed=bytes(32), under=None):
         self.now = 1_000_000
         self.history = History()
         self.stored = []
         self.stored_refusals = []
         self._heads = [chain.Head(), chain.Head()]
         self._salts = Random(0)
-        setup = prepare_setup(request or match_request(), MATCH_ID, seed)
+        setup = prepare_setup(request or match_request(), MATCH_ID, seed, under)
         self.append(Command(role=ROLE_ORGANISER, begin=setup), begin(setup))
 
     @property
@@ -43,6 +44,7 @@ class LocalMatch:
     def append(self, command, events):
         """Unjudged, as a cheating operator might."""
         record = Record(command=command, events=events)
+        ready_to_log(self.state.setup if self.stored else command.begin, record)
         self.stored.append(self._link(0, record))
         self.history.add(record)
 
@@ -76,6 +78,7 @@ class LocalMatch:
         refusal = RefusalRecord(
             command=self.command(seat, notation), refused=refused, after_seq=head.seq, after_hash=head.hash
         )
+        ready_to_log(self.state.setup, refusal)
         self.stored_refusals.append(self._link(1, refusal))
 
     def legal(self, seat):

@@ -26,7 +26,8 @@ class BashAndSmash(Game[State, Action, Event, View]):
     id = "bash-and-smash"
     title = "BASH&SMASH!"
     field = "bash_and_smash"
-    rules_version = 1
+    # The two differ in nothing. The number tells release 1.0 that a log is not one of its own.
+    rules_version = 2
     rules = RULES
     options: ClassVar[Mapping[str, Option]] = {
         "max_rounds": Option("The most rounds that a match may last: 1 to 99, and 5 by default (BS-H2)."),

@@ -5,6 +5,7 @@ from functools import cache
 from referee.errors import Refusal
 from referee.games.bash_and_smash.state import CARDS, Play, Side, State, evolve
 from referee.games.seats import NOBODY, A, B, Seat, other, replaced
+from referee.locales.wording import phrase
 from referee.v1.bash_and_smash_pb2 import BashAndSmashClash
 from referee.v1.bash_and_smash_pb2 import BashAndSmashEvent as Event
 from referee.v1.match_pb2 import REFUSAL_CODE_NOT_YOUR_TURN
@@ -36,22 +37,36 @@ def _chosen(seat: Seat, play: Play) -> Event:
 
 def _check(side: Side, play: Play, in_rush: bool) -> None:
     if side.choice is not None:
-        raise Refusal("BS-H3", "You have already chosen, and a choice is final.", REFUSAL_CODE_NOT_YOUR_TURN)
+        raise Refusal(
+            "BS-H3",
+            phrase("bs.already_chosen", "You have already chosen, and a choice is final."),
+            REFUSAL_CODE_NOT_YOUR_TURN,
+        )
     if play.card not in CARDS:
-        raise Refusal("BS-1", f"There is no card {play.card}: the cards are 1 to 10.")
+        raise Refusal(
+            "BS-1",
+            phrase("bs.no_such_card", "There is no card {card}: the cards are 1 to 10.", card=play.card),
+        )
     if play.card not in side.hand:
-        raise Refusal("BS-2", f"Your {play.card} is not in your hand: you have played it this round.")
+        raise Refusal(
+            "BS-2",
+            phrase(
+                "bs.card_played",
+                "Your {card} is not in your hand: you have played it this round.",
+                card=play.card,
+            ),
+        )
     if play.parry and (refusal := why_no_parry(side, in_rush)):
         raise refusal
 
 
 def why_no_parry(side: Side, in_rush: bool) -> Refusal | None:
     if in_rush:
-        return Refusal("BS-8", "You can't Parry during a Rush.")
+        return Refusal("BS-8", phrase("bs.parry_in_rush", "You can't Parry during a Rush."))
     if len(side.parries) == PARRIES_PER_ROUND:
-        return Refusal("BS-3", "You have used both of this round's Parries.")
+        return Refusal("BS-3", phrase("bs.parries_used", "You have used both of this round's Parries."))
     if side.just_parried:
-        return Refusal("BS-4", "You can't Parry on two turns in a row.")
+        return Refusal("BS-4", phrase("bs.parry_again", "You can't Parry on two turns in a row."))
     return None
 
 
@@ -102,15 +117,19 @@ def result(state: State) -> Result | None:
         return None
     won = score(state)
     winner = _ahead(won.wins_a, won.wins_b)
-    standing = "more rounds won" if winner else "equal rounds won"
     if max(won.wins_a, won.wins_b) == ROUNDS_TO_WIN:
-        return Result(winner=winner, reason="first to two rounds", rule="BS-12", score=won)
-    if state.last_round:
-        return Result(winner=winner, reason=f"{standing} at match time", rule="BS-H7", score=won)
-    if len(state.rounds) == state.max_rounds:
-        reason = f"{standing} after round {state.max_rounds}"
-        return Result(winner=winner, reason=reason, rule="BS-H2", score=won)
-    return None
+        rule, reason = "BS-12", phrase("bs.two_rounds", "first to two rounds")
+    elif state.last_round and winner:
+        rule, reason = "BS-H7", phrase("bs.ahead_at_time", "more rounds won at match time")
+    elif state.last_round:
+        rule, reason = "BS-H7", phrase("bs.level_at_time", "equal rounds won at match time")
+    elif (last := len(state.rounds)) < state.max_rounds:
+        return None
+    elif winner:
+        rule, reason = "BS-H2", phrase("bs.ahead_at_end", "more rounds won after round {last}", last=last)
+    else:
+        rule, reason = "BS-H2", phrase("bs.level_at_end", "equal rounds won after round {last}", last=last)
+    return Result(winner=winner, reason_code=reason.term, rule=rule, score=won)
 
 
 def score(state: State) -> Score:

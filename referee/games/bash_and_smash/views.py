@@ -9,6 +9,7 @@ from referee.games.bash_and_smash.notation import spell
 from referee.games.bash_and_smash.rules import PARRIES_PER_ROUND, why_no_parry
 from referee.games.bash_and_smash.state import Clash, Play, Round, Side, State
 from referee.games.seats import A, B, Seat, Viewer, sees_secrets
+from referee.locales.wording import language, say
 from referee.v1.bash_and_smash_pb2 import BashAndSmashClash
 from referee.v1.bash_and_smash_pb2 import BashAndSmashEvent as Event
 from referee.v1.bash_and_smash_pb2 import BashAndSmashView as View
@@ -45,15 +46,16 @@ def show(event: Event, viewer: Viewer) -> Event:
 
 def prompt(state: State, seat: Seat) -> Prompt:
     side, in_rush = state.side(seat), state.rush_cards > 0
-    return _prompt(side.hand, why_no_parry(side, in_rush) is None, in_rush)
+    return _prompt(side.hand, why_no_parry(side, in_rush) is None, in_rush, language())
 
 
 @cache
-def _prompt(hand: tuple[int, ...], may_parry: bool, in_rush: bool) -> Prompt:
+def _prompt(hand: tuple[int, ...], may_parry: bool, in_rush: bool, _language: str) -> Prompt:
     plays = [
         Play(card, parry).as_action() for parry in (False, True) for card in hand if may_parry or not parry
     ]
-    text = "Rush! The lower card wins." if in_rush else "Hit or Parry?" if may_parry else "Choose a Hit."
+    text = say("Hit or Parry?") if may_parry else say("Choose a Hit.")
+    text = say("Rush! The lower card wins.") if in_rush else text
     return Prompt(text=text, legal=[Action(notation=spell(play), bash_and_smash=play) for play in plays])
 
 

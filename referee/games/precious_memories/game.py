@@ -1,21 +1,19 @@
 """Precious Memories behind the games' interface."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import ClassVar
 
-from referee.errors import BadInput, Problem, TooLarge
-from referee.games.game import Game, Materials, Option, Sentence
-from referee.games.precious_memories import narration, options, passes, prompts, views
-from referee.games.precious_memories.cards import decks, sets
-from referee.games.precious_memories.cards.card import Card, card_of
-from referee.games.precious_memories.messages import Action, Event, Flow, Stock, View
+from referee.games.game import Game, Option, Sentence
+from referee.games.precious_memories import narration, options, passes, pinning, prompts, versions, views
+from referee.games.precious_memories.cards import decks
+from referee.games.precious_memories.messages import Action, Event, Flow, View
 from referee.games.precious_memories.notation import parse, spell
 from referee.games.precious_memories.rulebook import RULES
 from referee.games.precious_memories.rules import deciding, setting_up, turn
-from referee.games.precious_memories.rules.table import Table
+from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.state import Side, State, evolve
 from referee.games.seats import Seat, Viewer, other
+from referee.locales.wording import phrase
 from referee.text.typed import fold
 from referee.v1.match_pb2 import Prompt, Setup
 from referee.v1.result_pb2 import Result, Score
@@ -25,7 +23,7 @@ class PreciousMemories(Game[State, Action, Event, View]):
     id = "precious-memories"
     title = "Precious Memories"
     field = "precious_memories"
-    rules_version = 1
+    rules_version = versions.LATEST
     rules = RULES
     options: ClassVar[Mapping[str, Option]] = options.OPTIONS
     rounds_to_win = 1
@@ -35,24 +33,25 @@ class PreciousMemories(Game[State, Action, Event, View]):
     def is_unfair(self, option: str, value: str) -> bool:
         return super().is_unfair(option, value) and fold(value) != "true"
 
-    def prepare(self, options: Mapping[str, str], materials: Materials) -> Stock:
-        return _prepare(tuple(sorted(options.items())), materials)
-
-    def materials(self, setup: Setup) -> Materials:
-        a, b = (decks.write_deck(deck.cards) for deck in setup.precious_memories.decks)
-        return Materials((a, b), sets.write_set(map(card_of, setup.precious_memories.cards)))
-
     def starter_decks(self) -> Mapping[str, str]:
         return decks.starter_decks()
 
+    pin_options = staticmethod(pinning.pin_options)
+    pin_deck = staticmethod(pinning.pin_deck)
+    check_decks = staticmethod(pinning.check_decks)
+    materials = staticmethod(pinning.materials)
+    put_decks = staticmethod(pinning.put_decks)
+    decks_in = staticmethod(pinning.decks_in)
+
     def start(self, setup: Setup) -> State:
-        cards, a, b = _unpack(setup.precious_memories.SerializeToString())
-        return State(cards, setup.seed, options.settings(setup.options), (Side(a), Side(b)), Flow())
+        cards, a, b = pinning.unpack(setup)
+        settings = options.settings(setup.options)
+        return State(setup.rules_version, cards, setup.seed, settings, (Side(a), Side(b)), Flow())
 
     def opening(self, state: State) -> Sequence[Event]:
-        table = Table(state)
-        setting_up.open_game(table)
-        return table.finish()
+        draft = Draft(state)
+        setting_up.open_game(draft)
+        return draft.finish()
 
     def parse(self, notation: str) -> Action:
         return parse(notation)
@@ -66,14 +65,14 @@ class PreciousMemories(Game[State, Action, Event, View]):
     def call_time(self, state: State) -> Sequence[Event]:
         if state.attacker:
             return [Event(last_approach=Event.LastApproach())]
-        table = Table(state)
-        turn.call_time(table)
-        return table.finish()
+        draft = Draft(state)
+        turn.call_time(draft)
+        return draft.finish()
 
     def forfeit_round(self, state: State, loser: Seat) -> Sequence[Event]:
-        table = Table(state)
-        table.end(other(loser), "a judge gave the opponent a game loss", "")
-        return table.finish()
+        draft = Draft(state)
+        draft.end(other(loser), phrase("pm.game_loss", "a judge gave the opponent a game loss"), "")
+        return draft.finish()
 
     def evolve(self, state: State, events: Sequence[Event]) -> State:
         return evolve(state, events)
@@ -103,41 +102,3 @@ class PreciousMemories(Game[State, Action, Event, View]):
         self, state: State, ahead: Sequence[tuple[Seat, Action]]
     ) -> Sequence[tuple[Seat, Action] | None]:
         return passes.fill_in(state, ahead)
-
-
-@lru_cache(16)
-def _prepare(chosen: tuple[tuple[str, str], ...], materials: Materials) -> Stock:
-    options.settings(dict(chosen))
-    cards = sets.catalogue(materials.cards)
-    rules = options.deck_format(dict(chosen), cards)
-    lists: list[list[Card]] = []
-    problems: list[Problem] = []
-    for letter, text in zip("ab", materials.decks, strict=True):
-        if not text.strip():
-            raise BadInput(
-                f"Precious Memories needs a deck list for each player, and seat {letter} has none."
-            )
-        try:
-            lists.append(decks.read_deck(text, cards, rules, f"Deck {letter}"))
-        except TooLarge:
-            raise
-        except BadInput as error:
-            problems += [Problem(line, f"deck {letter}: {message}") for line, message in error.problems]
-    if problems:
-        raise BadInput("A deck is not legal.", problems)
-    used = {card.id: card.definition for deck in lists for card in deck}
-    # The options name these, so a replay needs them too.
-    used |= {one: cards[one].definition for one in rules.limits if cards[one] != sets.built_in().get(one)}
-    piles = [Stock.Deck(cards=[card.id for card in deck]) for deck in lists]
-    return Stock(decks=piles, cards=[used[card] for card in sorted(used)])
-
-
-@lru_cache(256)
-def _unpack(stored: bytes) -> tuple[Mapping[str, Card], tuple[str, ...], tuple[str, ...]]:
-    """Shared by the matches that have the same decks."""
-    stock = Stock.FromString(stored)
-    cards = {card.id: card for card in map(card_of, stock.cards)}
-    if len(stock.decks) != 2 or any(card not in cards for deck in stock.decks for card in deck.cards):
-        raise BadInput("The setup lacks a deck, or the definition of a card in one.")
-    a, b = (tuple(cards[card].id for card in deck.cards) for deck in stock.decks)
-    return cards, a, b

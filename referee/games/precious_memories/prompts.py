@@ -12,6 +12,7 @@ from referee.games.precious_memories.rules.continuous import board_of
 from referee.games.precious_memories.rules.offers import Offer, offers
 from referee.games.precious_memories.state import State
 from referee.games.seats import Seat
+from referee.locales.wording import worded
 from referee.v1 import match_pb2
 
 _PLAIN = {
@@ -25,7 +26,8 @@ _PLAIN = {
 def prompt(state: State, seat: Seat) -> match_pb2.Prompt:
     legal = list(_legal(state, seat))
     asked = match_pb2.Prompt.FromString(b"".join(legal))
-    asked.text = state.flow.question.text
+    question = state.flow.question
+    asked.text = question.text or worded(question.text_code)
     asked.only_pass = legal == [_entry(Action.VERB_PASS)]
     return asked
 
@@ -59,7 +61,10 @@ def _legal(state: State, seat: Seat) -> Iterator[bytes]:
     elif kind == Question.KIND_CARDS:
         yield from (_entry(Action.VERB_CHOOSE, cards=cards) for cards in _some_choices(question))
     elif kind == Question.KIND_OPTION:
-        yield from (_entry(Action.VERB_OPTION, number=at + 1) for at in range(len(question.options)))
+        yield from (
+            _entry(Action.VERB_OPTION, number=at + 1)
+            for at in range(len(question.options_code or question.options))
+        )
     else:
         yield from map(_entry, _PLAIN[kind])
 

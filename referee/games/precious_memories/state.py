@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from referee.games.precious_memories.cards.card import Card
+from referee.games.precious_memories.effects import logged
+from referee.games.precious_memories.effects.boons import Boon
 from referee.games.precious_memories.messages import (
     ATTACHED,
     DECK,
@@ -22,8 +24,8 @@ from referee.games.seats import NOBODY, Seat
 from referee.v1.result_pb2 import Result
 
 T = TypeVar("T")
-# What holds for the rest of the turn, in the effect language, and whose effect it was.
-Change = tuple[str, Seat]
+# What holds for the rest of the turn, and whose effect it was.
+Change = tuple[Boon, Seat]
 _PILES = {DECK: "deck", HAND: "hand", DISCARD: "discard"}
 
 
@@ -42,7 +44,7 @@ class Character(NamedTuple):
 class Scorer(NamedTuple):
     card: str
     traits: tuple[str, ...]
-    keywords: tuple[str, ...]
+    keywords: tuple[Boon, ...]
 
 
 class Look(NamedTuple):
@@ -76,6 +78,8 @@ class Side:
 class State:
     """Only a fresh `copy` is ever changed."""
 
+    # Of the rules. `versions` says what depends on it.
+    version: int
     cards: Mapping[str, Card]
     seed: bytes
     settings: Settings
@@ -98,7 +102,7 @@ class State:
 
     def copy(self) -> "State":
         a, b = self.sides
-        fixed = self.cards, self.seed, self.settings
+        fixed = self.version, self.cards, self.seed, self.settings
         fight = self.serials, self.attacker, self.blocker
         return State(
             *fixed,
@@ -198,7 +202,7 @@ def _rested(state: State, side: Side, event: Event) -> None:
 
 
 def _changed(state: State, side: Side, event: Event) -> None:
-    change = event.changed.text, event.changed.by
+    change = logged.boon_in(event.changed.text or event.changed.tree), event.changed.by
     if not event.cards:
         side.changes = _without(side.changes, change) if event.changed.spent else (*side.changes, change)
     for card in event.cards:
@@ -229,7 +233,8 @@ def _blocked(state: State, side: Side, event: Event) -> None:
 
 def _scored(state: State, side: Side, event: Event) -> None:
     _mark(state, state.attacker, "scored")
-    side.scorers += (Scorer(event.cards[0], tuple(event.scored.traits), tuple(event.scored.keywords)),)
+    keywords = (*map(logged.boon_in, event.scored.keywords), *map(logged.boon_in, event.scored.trees))
+    side.scorers += (Scorer(event.cards[0], tuple(event.scored.traits), keywords),)
 
 
 def _approach_ended(state: State, _: Side, event: Event) -> None:

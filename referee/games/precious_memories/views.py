@@ -10,6 +10,8 @@ from referee.games.precious_memories.rules.offers import offers
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.precious_memories.state import State
 from referee.games.seats import JUDGE, SEATS, Seat, Viewer, sees_secrets
+from referee.locales import sentences
+from referee.locales.wording import worded
 
 _STEPS = {
     Flow.STEP_BEFORE_BLOCK: 2,
@@ -54,16 +56,38 @@ def show(event: Event, viewer: Viewer) -> Event | None:
     if kind == "ready" and not sees_secrets(viewer, event.seat):
         return Event(seat=event.seat, ready=Event.Ready())
     if not event.secret or sees_secrets(viewer, event.seen_by):
-        return event
+        return _worded(event, kind or "")
     shown = Event(seat=event.seat, count=event.count, secret=True, seen_by=event.seen_by)
     getattr(shown, kind or "").CopyFrom(getattr(event, kind or ""))
     return shown
+
+
+def _worded(event: Event, kind: str) -> Event:
+    """With words in place of what only a log needs."""
+    if kind not in ("announced", "changed", "scored", "ended") and not event.moved.to_serial:
+        return event
+    shown = sentences.filled(event)
+    if kind == "announced":
+        _word_tree(shown.announced)
+    elif kind == "changed":
+        _word_tree(shown.changed)
+    elif kind == "scored":
+        shown.scored.keywords.extend(map(worded, shown.scored.trees))
+        shown.scored.ClearField("trees")
+    return shown
+
+
+def _word_tree(holder: Effect | Event.Announced | Event.Changed) -> None:
+    if holder.HasField("tree"):
+        holder.text = worded(holder.tree)
+        holder.ClearField("tree")
 
 
 def _add_effects(seen: View, flow: Flow, named: set[str]) -> None:
     def copy(effect: Effect, shown: Effect) -> None:
         shown.CopyFrom(effect)
         shown.ClearField("progress")
+        _word_tree(shown)
         named.add(effect.source.card)
         if effect.target.card:
             named.add(effect.target.card)
@@ -81,14 +105,19 @@ def _add_effects(seen: View, flow: Flow, named: set[str]) -> None:
 
 def _add_question(seen: View, state: State, viewer: Viewer, named: set[str]) -> None:
     question = state.flow.question
+    text = question.text or (worded(question.text_code) if question.kind else "")
     if not sees_secrets(viewer, question.seat):
         # An option may name a card from a hidden place, and so may the words of its question.
-        text = "" if question.kind == Question.KIND_OPTION else question.text
+        text = "" if question.kind == Question.KIND_OPTION else text
         seen.question.CopyFrom(
             Question(kind=question.kind, seat=question.seat, text=text, card=question.card)
         )
         return
     seen.question.CopyFrom(question)
+    seen.question.text = text
+    seen.question.ClearField("text_code")
+    if question.options_code:
+        sentences.fill(seen.question, keep_codes=False)
     named.update(candidate.place.card for candidate in question.candidates)
     if question.kind == Question.KIND_PRIORITY:
         for _, card, ability, price, _ in offers(state, question.seat):
@@ -99,7 +128,7 @@ def _add_question(seen: View, state: State, viewer: Viewer, named: set[str]) -> 
 
 def _public_side(board: Board, seat: Seat) -> bytes:
     side = board.sides[seat - 1]
-    notes = [boon.text for whose, boon, _ in board.duties if whose == seat]
+    notes = [str(boon) for whose, boon, _ in board.duties if whose == seat]
     player = View.Player(seat=seat, deck_count=len(side.deck), hand_count=len(side.hand), notes=notes)
     parts = [player.SerializeToString(), _pile("discard", side.discard)]
     parts += [_entry("points", card, down) for card, down in side.points]
@@ -109,7 +138,7 @@ def _public_side(board: Board, seat: Seat) -> bytes:
 
 def _character(thing: Thing) -> bytes:
     stats = (max(0, thing.ap), max(0, thing.dp)) if thing.facts.fights else (None, None)
-    notes = tuple(dict.fromkeys(boon.text for boon, _ in thing.boons)) if thing.boons else ()
+    notes = tuple(dict.fromkeys(str(boon) for boon, _ in thing.boons)) if thing.boons else ()
     attached = thing.character.attached if thing.character else ()
     area = "main" if thing.area == MAIN else "support"
     return _on_field(area, thing.card, stats, thing.rested, "arrived" in thing.marks, notes, attached)

@@ -13,7 +13,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from referee.errors import BadInput, Refusal
+from referee.errors import BadInput
+from referee.match.decide import check_still_on
 from referee.match.kind import MATCH, UNREPORTED
 from referee.match.state import MatchState
 from referee.service.failures import (
@@ -124,7 +125,7 @@ class Reconciler:
                 await self._matches.create(request, match_id, settings.place_of(state, table))
             if ruling := closing.ruling_for(state, table):
                 command = Command(role=ROLE_ORGANISER, ruling=ruling)
-                await self._matches.submit(await self._matches.find(match_id), command, _check_still_on)
+                await self._matches.submit(await self._matches.find(match_id), command, check_still_on)
         except Unjudgeable:
             return False
         except (BadInput, AlreadyExists, Archived, DamagedLog, Damaged) as error:
@@ -201,8 +202,3 @@ def _fill_in_reports(
             command.report_matches.reports.append(report)
         else:  # Only if Redis has lost the record that started its round.
             logger.error("Tournament %s has no table for match %s", place.tournament_id, report.match_id)
-
-
-def _check_still_on(match: MatchState) -> None:
-    if match.result is not None:
-        raise Refusal("REF-3", "The match is over.")

@@ -4,12 +4,14 @@ import secrets
 from collections.abc import Sequence
 
 from referee.games.seats import Seat
+from referee.locales import sentences
 from referee.log import chain
 from referee.log.chain import BrokenChain, Head
 from referee.match.evolve import rewinds_to
 from referee.match.history import History
 from referee.match.kind import MATCH
 from referee.match.state import MatchState
+from referee.match.versions import ready_to_log
 from referee.service.logs.cached_log import CachedLog, Stale
 from referee.service.logs.match_history import HistoryReader
 from referee.v1.log_pb2 import Command, Record, RefusalRecord
@@ -38,11 +40,12 @@ class MatchLog(CachedLog[Record, MatchState]):
             command=command, refused=refused, after_seq=self.head.seq, after_hash=self.head.hash
         )
         refusal.refused.number = self.refusal_count(command.seat) + 1
+        ready_to_log(self.latest.setup, refusal)
         data, head = chain.extend(self._refusals_head, refusal, now, secrets.token_bytes(chain.SALT_BYTES))
         if not await self.store.append(self.name, self._tips(), Entry(head.hash, data), side=True):
             raise Stale
         self._note_refusal(refusal, head)
-        return refusal.refused
+        return sentences.fill(refusal.refused)
 
     async def refusal_at(self, place: int) -> RefusalRecord:
         return RefusalRecord.FromString((await self.store.entry(self.name, place, side=True)).data)

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from referee import limits
 from referee.errors import BadInput, Refusal
+from referee.locales import sentences
 from referee.log.signing import Signer
 from referee.match.kind import MATCH
 from referee.match.setups import SEED_BYTES, prepare_setup
 from referee.match.state import MatchState
+from referee.match.versions import Versions, ready_to_log
 from referee.service.background.outages import Outages
 from referee.service.clock import Clock
 from referee.service.failures import NotFound, RequestIdReused
@@ -20,7 +22,7 @@ from referee.service.logs.cached_log import Stale
 from referee.service.logs.match_log import MatchLog
 from referee.text.typed import check_length
 from referee.v1.log_pb2 import ROLE_ORGANISER, ROLE_REFEREE, Command, Record
-from referee.v1.match_pb2 import Refused, TournamentTable
+from referee.v1.match_pb2 import Refused, Setup, TournamentTable
 from referee.v1.match_service_pb2 import Accepted, CreateMatchRequest
 
 
@@ -44,11 +46,16 @@ class Matches:
         self, request: CreateMatchRequest, match_id: str, tournament: TournamentTable | None = None
     ) -> MatchLog:
         """Safe to repeat with the same id and request."""
-        prepare = partial(prepare_setup, request, match_id, secrets.token_bytes(SEED_BYTES))
+
+        def prepare(seed: bytes, under: Versions | None = None) -> Setup:
+            setup = prepare_setup(request, match_id, seed, under)
+            if tournament is not None:
+                setup.tournament.CopyFrom(tournament)
+            return setup
+
+        seed = secrets.token_bytes(SEED_BYTES)
         # A large card set takes a second to read, which other tables must not wait for.
-        setup = await asyncio.to_thread(prepare) if request.cards else prepare()
-        if tournament is not None:
-            setup.tournament.CopyFrom(tournament)
+        setup = await asyncio.to_thread(prepare, seed) if request.cards else prepare(seed)
         log = self.cache.get(MatchLog, match_id)
 
         async def attempt(is_fresh: bool) -> None:
@@ -59,8 +66,7 @@ class Matches:
             if not is_fresh:
                 raise Stale
             first = (await log.record_at(1))[0].command.begin
-            setup.seed, setup.rules_version = first.seed, first.rules_version
-            if setup != first:
+            if await asyncio.to_thread(prepare, first.seed, Versions.of(first)) != first:
                 raise RequestIdReused
 
         await log.change(attempt, from_cache=True)
@@ -161,7 +167,7 @@ class Matches:
             verdict = self._accepted(log, first, record.link.seq, record_hash)
         else:
             refusal = await log.refusal_at(log.refused_requests[key])
-            first, verdict = refusal.command, Verdict(refused=refusal.refused)
+            first, verdict = refusal.command, Verdict(refused=sentences.fill(refusal.refused))
         if first != command:
             raise RequestIdReused
         return verdict
@@ -176,4 +182,5 @@ class Matches:
 
 def _decided(log: MatchLog, record: Record, now: int) -> Record:
     record.events.extend(MATCH.decide(log.state, record, now))
+    ready_to_log(log.state.setup if log.state else record.command.begin, record)
     return record

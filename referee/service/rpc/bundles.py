@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterator
 
 from referee.games.seats import JUDGE
+from referee.locales.wording import phrase
 from referee.log.evidence import evidence_lines
 from referee.match.kind import MATCH
 from referee.service.auth.access import Caller
@@ -35,7 +36,7 @@ async def _match_lines(matches: Matches, caller: Caller, report: MatchReport, ov
         return iter(())  # `verify` names the match that is missing.
     except DamagedLog:
         return await export_log(store, MATCH.log_name(report.match_id), matches.signer)
-    await log_look(matches, caller, log, JUDGE, "the tournament's evidence")
+    await log_look(matches, caller, log, JUDGE, phrase("ref.look_at_bundle", "the tournament's evidence"))
     lines = await export_log(store, log.name, matches.signer)
     if over:
         await log.refresh()

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from referee.errors import BadInput, Refusal
 from referee.games.seats import JUDGE, SPECTATOR, eyes_of
+from referee.locales.wording import phrase
 from referee.match import views
 from referee.match.kind import CALLS, MATCH
 from referee.match.rulings import check_rewind
@@ -93,7 +94,11 @@ class JudgeService(JudgeServiceServicer):
     ) -> AsyncIterator[pb.ReviewMatchResponse]:
         caller = await self._access.caller(context)
         log, viewer = await open_match(
-            self._matches, caller, request.match_id, request.viewer, "the match so far"
+            self._matches,
+            caller,
+            request.match_id,
+            request.viewer,
+            phrase("ref.look_through", "the match so far"),
         )
         with self._feeds.admit(log.name, caller):
             seq = log.head.seq
@@ -113,9 +118,8 @@ class JudgeService(JudgeServiceServicer):
             check_rewind(log.latest, request.to_seq)
         except Refusal as refusal:
             raise BadInput(f"{refusal.message} ({refusal.rule})") from None
-        await log_look(
-            self._matches, caller, log, JUDGE, f"what the players have seen since record {request.to_seq}"
-        )
+        what = phrase("ref.look_since", "what the players have seen since record {seq}", seq=request.to_seq)
+        await log_look(self._matches, caller, log, JUDGE, what)
         history = await log.history(log.head.seq)
         return pb.PreviewRewindResponse(seen=history.seen_since(request.to_seq), seq=history.latest.seq)
 
@@ -124,6 +128,10 @@ class JudgeService(JudgeServiceServicer):
         command.request_id = request.request_id
         command.ruling.CopyFrom(request.ruling)
         command.ruling.DiscardUnknownFields()
+        # A judge's words are their own.
+        command.ruling.ClearField("reason_code")
+        if command.ruling.HasField("result"):
+            command.ruling.result.ClearField("reason_code")
         log = await self._matches.find(request.match_id)
         setup, tournaments = log.latest.setup, self._access.tournaments
         if tournaments and setup.HasField("tournament") and request.ruling.HasField("result"):
@@ -132,7 +140,11 @@ class JudgeService(JudgeServiceServicer):
         def check_preview_holds(state: MatchState) -> None:
             if 0 < request.previewed_seq < state.last_action_seq:
                 raise Refusal(
-                    "REF-10", "A player has acted since the preview, and may have seen more. Preview again."
+                    "REF-10",
+                    phrase(
+                        "ref.stale_preview",
+                        "A player has acted since the preview, and may have seen more. Preview again.",
+                    ),
                 )
 
         accepted, refused = await self._matches.submit(log, command, check_preview_holds)

@@ -1,14 +1,16 @@
 """A judge's look at a live match's secrets goes into the log before anything is shown (REF-11)."""
 
 from referee.games.seats import JUDGE, SPECTATOR, Viewer, letter, seat_of
+from referee.locales.wording import Phrase, phrase
 from referee.match.state import check_record
 from referee.service.auth.access import Caller
 from referee.service.logs.match_log import MatchLog
 from referee.service.logs.matches import Matches
+from referee.v1.log_pb2 import Command
 
 
 async def open_match(
-    matches: Matches, caller: Caller, match_id: str, asked: Viewer, what: str, seq: int = 0
+    matches: Matches, caller: Caller, match_id: str, asked: Viewer, what: Phrase, seq: int = 0
 ) -> tuple[MatchLog, Viewer]:
     """The match, up to date, and the eyes through which the caller sees it. It must have record `seq`."""
     log = await matches.find(match_id)
@@ -19,8 +21,12 @@ async def open_match(
     return log, viewer
 
 
-async def log_look(matches: Matches, caller: Caller, log: MatchLog, viewer: Viewer, what: str) -> None:
+async def log_look(matches: Matches, caller: Caller, log: MatchLog, viewer: Viewer, what: Phrase) -> None:
     if caller.is_official and viewer != SPECTATOR and log.latest.result is None:
         command = caller.as_official()
-        command.look = what if viewer == JUDGE else f"{what}, as seat {letter(seat_of(viewer))} sees it"
+        if viewer != JUDGE:
+            what = phrase(
+                "ref.look_as", "{what}, as seat {seat} sees it", what=what, seat=letter(seat_of(viewer))
+            )
+        command.MergeFrom(Command(look="", look_code=what.term))
         await matches.submit(log, command)

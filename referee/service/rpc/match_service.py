@@ -12,7 +12,7 @@ from referee.errors import BadInput
 from referee.games.game import AnyGame
 from referee.games.registry import GAMES
 from referee.games.seats import JUDGE, SEATS, eyes_of
-from referee.locales.wording import say
+from referee.locales.wording import phrase, say
 from referee.match import views
 from referee.match.actions import complete_action
 from referee.match.kind import MATCH, MATCHES
@@ -32,6 +32,7 @@ from referee.v1.log_pb2 import ROLE_PLAYER, Command
 from referee.v1.match_service_pb2_grpc import MatchServiceServicer
 
 _VERSION = version("referee")
+_THE_TABLE = phrase("ref.look", "the table")
 
 
 @reporting_failures
@@ -53,7 +54,9 @@ class MatchService(MatchServiceServicer):
 
     async def GetView(self, request: pb.GetViewRequest, context: Context) -> pb.GetViewResponse:
         caller = await self._access.caller(context)
-        what = f"the table at record {request.at_seq}" if request.at_seq else "the table"
+        what = _THE_TABLE
+        if request.at_seq:
+            what = phrase("ref.look_back", "the table at record {seq}", seq=request.at_seq)
         log, viewer = await open_match(
             self._matches, caller, request.match_id, request.viewer, what, request.at_seq
         )
@@ -73,7 +76,7 @@ class MatchService(MatchServiceServicer):
 
     async def Watch(self, request: pb.WatchRequest, context: Context) -> AsyncIterator[pb.WatchResponse]:
         caller = await self._access.caller(context)
-        what = "the match as it is played"
+        what = phrase("ref.look_on", "the match as it is played")
         log, viewer = await open_match(
             self._matches, caller, request.match_id, request.viewer, what, request.after_seq
         )
@@ -96,7 +99,9 @@ class MatchService(MatchServiceServicer):
             raise BadInput("The first message of Play is a join.")
         join = first.join
         caller.as_player((await self._matches.find(join.match_id)).latest)
-        log, viewer = await open_match(self._matches, caller, join.match_id, join.viewer, "", join.after_seq)
+        log, viewer = await open_match(
+            self._matches, caller, join.match_id, join.viewer, _THE_TABLE, join.after_seq
+        )
         with self._feeds.open(log, caller, viewer, join.after_seq) as feed:
             if join.from_now:
                 yield pb.PlayResponse(update=feed.skip_to(self._matches.clock()))
@@ -114,7 +119,7 @@ class MatchService(MatchServiceServicer):
         log = await self._matches.find(request.match_id)
         await self._matches.settle(log)
         await self._access.check_export(caller, log.latest)
-        await log_look(self._matches, caller, log, JUDGE, "the evidence")
+        await log_look(self._matches, caller, log, JUDGE, phrase("ref.look_at_evidence", "the evidence"))
         for chunk in in_chunks(await export_log(self._store, log.name, self._matches.signer)):
             yield pb.ExportMatchResponse(chunk=chunk)
 

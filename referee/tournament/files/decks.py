@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import PureWindowsPath
 
 from referee.errors import BadInput, Problem
-from referee.games.game import AnyGame, Materials
+from referee.games.game import AnyGame
+from referee.match.setups import blank_setup
 from referee.text import decoding
 from referee.text.typed import fold, quoted, suggestion
 from referee.tournament import limits
@@ -77,7 +78,8 @@ class _Shelf:
     def _checked(self, deck: str) -> str:
         if len(deck) > limits.DECK_CHARACTERS:
             raise BadInput(f"it is longer than {limits.DECK_CHARACTERS:,} characters")
-        self._game.prepare(self._settings.options, Materials((deck, deck), self._settings.cards))
+        cards = self._settings.cards
+        self._game.pin_deck(blank_setup(self._game, self._settings.options, cards), cards, deck, {})
         return deck
 
 

@@ -9,11 +9,11 @@ from referee.errors import BadInput, Problem, Refusal
 from referee.games.seats import Seat
 from referee.match import outcomes
 from referee.match.actions import CONCEDE, read_action
-from referee.match.decide import begin, decide
+from referee.match.decide import begin, check_still_on, decide
 from referee.match.history import History
 from referee.v1.dispute_pb2 import Ruling
 from referee.v1.log_pb2 import ROLE_ORGANISER, ROLE_PLAYER, ROLE_REFEREE, Command, Link, Record
-from referee.v1.match_pb2 import REFUSAL_CODE_MATCH_OVER, Event
+from referee.v1.match_pb2 import Event
 from referee_replay.transcripts.reading import ClockRanOut, Line, Move, read_transcript
 
 # Far more than the passes that can stand between two real moves.
@@ -78,8 +78,7 @@ def _plan(history: History, ahead: list[tuple[Seat, Any]], at_the_end: bool = Fa
 def _take(history: History, step: Move | Ruling | ClockRanOut) -> None:
     state = history.latest
     if isinstance(step, ClockRanOut):
-        if state.result is not None:
-            raise Refusal("REF-3", "The match is over.", REFUSAL_CODE_MATCH_OVER)
+        check_still_on(state)
         events = outcomes.time_out(state, step.seats) if step.seats else outcomes.match_time(state)
         _add(history, Command(role=ROLE_REFEREE, check_clocks=Command.CheckClocks()), events)
         return

@@ -13,6 +13,7 @@ from referee.games.registry import find_game
 from referee.games.seats import SEAT_BY_LETTER, SEATS, Seat
 from referee.match.actions import read_action
 from referee.match.setups import SEED_BYTES, prepare_setup
+from referee.match.versions import Versions
 from referee.text.decoding import lines
 from referee.text.typed import fold, quoted, suggestion, tidy
 from referee.v1.dispute_pb2 import Ruling
@@ -20,11 +21,13 @@ from referee.v1.match_pb2 import Action, Setup
 from referee.v1.match_service_pb2 import CreateMatchRequest
 from referee_replay.transcripts.rulings import read_ruling
 
-_HEADERS = ("game", "option", "passes", "seed", "name a", "name b", "deck a", "deck b", "cards")
+_HEADERS = ("game", "rules", "option", "passes", "seed", "name a", "name b", "deck a", "deck b", "cards")
 _STEPS = ("a", "b", "judge", "clock", "stop")
 _CLOCKS: dict[str, tuple[Seat, ...]] = {"a": SEATS[:1], "b": SEATS[1:], "both": SEATS, "match": ()}
 # `#2` is notation, in a game that numbers abilities.
 _COMMENT = re.compile(r"\s[#＃](?!\d).*")
+# How a printed one begins. Release 1.0 printed no `rules:` after it.
+_PRINTED = re.compile(r"\ufeff?\s*# match [0-9a-f]{24}\s")
 _MOST_PROBLEMS = 50
 
 
@@ -66,6 +69,7 @@ def read_transcript(text: str, read_file: Callable[[str], str]) -> Transcript:
     entries = _entries(text, problems)
     request = CreateMatchRequest(players=[CreateMatchRequest.Player(name=name) for name in "AB"])
     seed, steps, game = bytes(SEED_BYTES), [], None
+    under = Versions(1, 1) if _PRINTED.match(text) else None
     seen: set[str] = set()
     for entry in sorted(entries, key=lambda entry: entry.key not in _HEADERS):
         try:
@@ -75,6 +79,8 @@ def read_transcript(text: str, read_file: Callable[[str], str]) -> Transcript:
             if entry.key == "game":
                 game = find_game(entry.value)
                 request.game = game.id
+            elif entry.key == "rules":
+                under = _versions(entry.value)
             elif entry.key == "seed":
                 seed = _seed(entry.value)
             elif entry.key == "passes":
@@ -94,7 +100,7 @@ def read_transcript(text: str, read_file: Callable[[str], str]) -> Transcript:
         problems.append(Problem(0, "It needs a line that names the game, such as 'game: bash-and-smash'."))
     if problems:
         raise BadInput("The transcript can't be read.", sorted(problems)[:_MOST_PROBLEMS])
-    return Transcript(prepare_setup(request, "", seed), steps, "stop" in seen, "passes" in seen)
+    return Transcript(prepare_setup(request, "", seed, under), steps, "stop" in seen, "passes" in seen)
 
 
 def _entries(text: str, problems: list[Problem]) -> list[_Entry]:
@@ -139,6 +145,12 @@ def _value(written: str) -> str:
             if not _COMMENT.sub("", written[end:]).strip():
                 return str(value)
     return _COMMENT.sub("", written).strip()
+
+
+def _versions(value: str) -> Versions:
+    if found := re.fullmatch(r"([1-9][0-9]{0,3})\.([1-9][0-9]{0,3})", fold(value)):
+        return Versions(int(found[1]), int(found[2]))
+    raise BadInput(f"'rules:' gives the game's version and the referee's, such as 2.2, not {quoted(value)}.")
 
 
 def _seed(value: str) -> bytes:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from referee.games.seats import JUDGE, SEATS, letter
 from referee.match.history import History
 from referee.match.narration import narrate
+from referee.match.versions import Versions
 from referee.text.decoding import lines
 from referee.text.typed import printable
 from referee.v1 import dispute_pb2 as kinds
@@ -48,6 +49,7 @@ def _header(history: History) -> Iterator[str]:
     decks, cards = history.latest.game.materials(setup)
     yield f"# match {printable(setup.match_id)}"
     yield f"game: {setup.game}"
+    yield f"rules: {'.'.join(map(str, Versions.of(setup)))}  # without this line and the first, today's apply"
     for seat, name in zip(SEATS, setup.names, strict=True):
         yield f"name {letter(seat)}: {_value(name)}"
     for name, value in sorted(setup.options.items()):

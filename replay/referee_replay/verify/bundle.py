@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from referee.errors import BadInput
+from referee.locales import sentences
 from referee.log.chain import BrokenChain
 from referee.log.envelope import Envelope, Fault, read_envelope
 from referee.match.history import History
 from referee.match.kind import MATCH
 from referee.match.setups import prepare_setup
+from referee.match.versions import Versions
 from referee.text.counting import counted
 from referee.tournament import settings
 from referee.tournament.kind import TOURNAMENT
@@ -144,10 +146,9 @@ def _setup_for(state: State, table: Table, played: Setup, cards: str) -> Setup |
     request = settings.match_request(state, table)
     request.cards = cards
     try:
-        setup = prepare_setup(request, played.match_id, played.seed)
+        setup = prepare_setup(request, played.match_id, played.seed, Versions.of(played))
     except BadInput:
         return None
-    setup.rules_version = played.rules_version
     setup.tournament.CopyFrom(settings.place_of(state, table))
     return setup
 
@@ -161,6 +162,8 @@ def _results_fault(found: BundleVerification, envelope: Envelope, history: Histo
                 f"Record {last_seq} is not the one that the tournament's record {seq} names.", last_seq
             )
         then = history.state_at(last_seq)
+        if then.result and not then.setup.referee_version:
+            sentences.take_codes(report.result, then.result)
         told = (report.result, report.seq, report.corrected)
         if told != (then.result, then.result_seq, then.result_seq != then.ended_seq):
             return Fault(f"Its result is not the one that the tournament's record {seq} counts.", last_seq)

@@ -9,6 +9,7 @@ from referee.log.envelope import Envelope, Fault, lines_of, read_envelope
 from referee.match.history import History
 from referee.match.kind import MATCH
 from referee.match.narration import narrate_result
+from referee.match.versions import is_same_refusal
 from referee.text.typed import quoted
 from referee.v1.log_pb2 import Record, RefusalRecord
 from referee_replay.verify.records import decided_again
@@ -123,7 +124,7 @@ def _is_refused_again(history: History, refusal: RefusalRecord) -> bool:
     try:
         MATCH.decide(state, Record(command=refusal.command), state.time_ms)
     except Refusal as again:
-        return (again.rule, again.code) == (refusal.refused.rule, refusal.refused.code)
+        return is_same_refusal(state.setup, refusal.refused, again)
     except Exception:  # A forged refusal can hold anything.
         return False
     return False

@@ -38,12 +38,10 @@ def decided_again(
             raise BrokenChain(head.seq, "applies a request for the second time")
         requests.add(request)
         events = _events(kind, state, record)
-        if not kind.agrees(events, record.events):
+        if not kind.agrees(state, record, events):
             odd = next((event.WhichOneof("kind") for event in record.events if event not in events), None)
             why = _DONT_FOLLOW.get(odd or "", "holds events that don't follow from its command")
             raise BrokenChain(head.seq, why)
-        del record.events[:]
-        record.events.extend(events)
         try:
             state = kind.evolve(state, record, past)
         except Exception as error:  # A forged record can hold anything.

@@ -1,13 +1,28 @@
 """A card's definition, in the form that the rules read quickly."""
 
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
-from referee.games.precious_memories.cards.readings import key, reading
+from referee.errors import BadInput
+from referee.games.precious_memories.cards.readings import readings, squeezed
 from referee.games.precious_memories.effects import parser
-from referee.games.precious_memories.effects.parts import Abilities, Activated, Program
+from referee.games.precious_memories.effects.abilities import Abilities, Activated, Timing
+from referee.games.precious_memories.effects.descriptions import Word
+from referee.games.precious_memories.effects.fitting import misfits
+from referee.games.precious_memories.effects.part import Nonsense
+from referee.games.precious_memories.effects.programs import Program
 from referee.games.precious_memories.messages import Definition, View
+from referee.games.precious_memories.versions import EFFECTS_AS_TEXT, LATEST
+from referee.locales.wording import phrase
+from referee.terms import UnreadableTerm
+from referee.v1.term_pb2 import Term
 
-COLOURS = ("red", "blue", "yellow", "green")
+COLOURS = {
+    "red": phrase("pm.red", "red"),
+    "blue": phrase("pm.blue", "blue"),
+    "yellow": phrase("pm.yellow", "yellow"),
+    "green": phrase("pm.green", "green"),
+}
 KINDS = {
     "character": Definition.KIND_CHARACTER,
     "event": Definition.KIND_EVENT,
@@ -16,13 +31,19 @@ KINDS = {
 _KIND_NAMES = {number: name for name, number in KINDS.items()}
 _UNSUPPORTED = "unsupported:"
 # PM-1: it is played in one's own main phase, and does nothing.
-_BLANK_EVENT = Abilities(activated=(Activated((("main", "own"),), Program("", ())),))
+_BLANK_EVENT = Abilities(activated=(Activated((Timing("main", "own"),), Program()),))
 
 
 class Card:
-    def __init__(self, stored: bytes) -> None:
+    """A pinned one looks nothing up. Any other has its effect read, with the readings of its version."""
+
+    def __init__(self, stored: bytes, version: int) -> None:
         self.stored = stored
+        self.version = version
         self.definition = definition = Definition.FromString(stored)
+        self.is_pinned = definition.HasField("tree")
+        pinned = {one.word: one.english for one in definition.readings}
+        self._readings = pinned if self.is_pinned else readings(version)
         self.id = definition.id
         self.series, _, self.number = self.id.partition("/")
         self.kind = _KIND_NAMES.get(definition.kind, "")
@@ -33,8 +54,9 @@ class Card:
         self.ap = definition.ap
         self.dp = definition.dp
         self.name = definition.reading or definition.name
-        self.names = frozenset(key(name) for name in (definition.name, definition.reading) if name)
-        self.traits = frozenset(map(key, definition.traits))
+        self.names = frozenset(self.word(name).key for name in (definition.name, definition.reading) if name)
+        self.traits = frozenset(self.word(trait).key for trait in definition.traits)
+        self.label = phrase("pm.card", "{name} ({number})", name=self.name, number=self.number)
         effect = definition.effect
         # Why the referee can't judge it, and so no deck may hold it.
         self.unsupported = (
@@ -42,34 +64,88 @@ class Card:
         )
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Card) and self.stored == other.stored
+        return isinstance(other, Card) and (self.stored, self.version) == (other.stored, other.version)
 
     def __hash__(self) -> int:
         return hash(self.stored)
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.number})"
+        return str(self.label)
+
+    @cached_property
+    def term(self) -> Term:
+        return self.label.term
+
+    def word(self, text: str) -> Word:
+        return Word(text, self._readings.get(squeezed(text), ""))
 
     @cached_property
     def abilities(self) -> Abilities:
+        if self.is_pinned:
+            return Abilities.read(self.definition.tree)
         if self.kind == "event" and not self.definition.effect.strip():
             return _BLANK_EVENT
-        return parser.abilities(self.definition.effect)
+        return parser.abilities(self.definition.effect, self._readings, self.version)
 
-    def with_readings(self) -> Definition:
+    @cached_property
+    def faults(self) -> list[str]:
+        """Of its effect."""
+        if self.unsupported is not None:
+            return []
+        try:
+            if self.is_pinned:
+                self.abilities.check_as_stored()
+            return [f"effect: {fault}" for fault in misfits(self.kind, self.abilities)]
+        except (BadInput, Nonsense, UnreadableTerm) as error:
+            return [f"effect, {error}"]
+
+    @cached_property
+    def words(self) -> Mapping[str, str]:
+        """The reading, if any, of each name and trait that it has or speaks of."""
+        spoken = () if self.unsupported is not None else self.abilities.walk()
+        words = [*map(self.word, self._own_words()), *(part for part in spoken if isinstance(part, Word))]
+        return {squeezed(word.text): word.reading for word in words}
+
+    def pinned(self, agreed: Mapping[str, str]) -> "Card":
+        """As a log holds it. Readings that its event has `agreed` on already stand."""
+        if self.is_pinned or self.version in EFFECTS_AS_TEXT:
+            return self
+        return _pinned(self, tuple((word, agreed.get(word, reading)) for word, reading in self.words.items()))
+
+    def shown(self) -> Definition:
         shown = Definition.FromString(self.stored)
-        shown.trait_readings.extend(reading(trait) or trait for trait in shown.traits)
+        shown.trait_readings[:] = (self.word(trait).reading or trait for trait in shown.traits)
+        if self.is_pinned:
+            shown.effect = str(self.abilities)
+            shown.ClearField("tree")
+            shown.ClearField("readings")
         return shown
 
     @cached_property
     def in_view(self) -> bytes:
         """A view that holds just this definition: stored messages merge by being joined."""
-        return View(cards=[self.with_readings()]).SerializeToString()
+        return View(cards=[self.shown()]).SerializeToString()
+
+    def _own_words(self) -> list[str]:
+        return [self.definition.name, self.definition.reading, *self.definition.traits]
 
 
-_shared = lru_cache(8192)(Card)
+# Matches that use the same definition share one object.
+stored_card = lru_cache(8192)(Card)
 
 
-def card_of(definition: Definition) -> Card:
-    """Matches that use the same definition share one object."""
-    return _shared(definition.SerializeToString())
+def card_of(definition: Definition, version: int = LATEST) -> Card:
+    return stored_card(definition.SerializeToString(), version)
+
+
+@lru_cache(8192)
+def _pinned(card: Card, words: tuple[tuple[str, str], ...]) -> Card:
+    definition, known = Definition.FromString(card.stored), dict(words)
+    abilities = Abilities() if card.unsupported is not None else card.abilities
+    if known != card.words and card.unsupported is None and card.definition.effect.strip():
+        abilities = parser.abilities(definition.effect, known, card.version)
+    definition.tree.CopyFrom(abilities.term)
+    for word in dict.fromkeys(map(squeezed, card._own_words())):
+        if known[word]:
+            definition.readings.add(word=word, english=known[word])
+    return card_of(definition, card.version)

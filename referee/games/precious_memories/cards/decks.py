@@ -10,7 +10,7 @@ from typing import NamedTuple
 from referee.errors import BadInput, Problem, TooLarge
 from referee.games.precious_memories.cards.card import Card
 from referee.games.precious_memories.cards.ids import means, read_id
-from referee.games.precious_memories.cards.readings import data, key
+from referee.games.precious_memories.cards.readings import data
 from referee.text import decoding
 from referee.text.typed import quoted, suggestion, tidy
 
@@ -56,18 +56,18 @@ def find_card(typed: str, cards: Mapping[str, Card], suggest: bool = True) -> Ca
         return found[0]
     if not suggest:
         raise BadInput(f"unknown card {quoted(typed)}.")
-    named = [card.id for card in cards.values() if key(typed) in card.names]
+    named = [card.id for card in cards.values() if card.word(typed).key in card.names]
     known = cards if "/" in typed else [card.number for card in cards.values()]
     advice = f" Did you mean {quoted(named[0])}?" if named else suggestion(tidy(typed).upper(), known)
     raise BadInput(f"unknown card {quoted(typed)}.{advice}")
 
 
-def read_deck(text: str, cards: Mapping[str, Card], rules: Format, what: str = "The deck") -> list[Card]:
+def read_deck(text: str, cards: Mapping[str, Card], rules: Format) -> list[Card]:
     """In the list's order. Raises BadInput with every problem."""
     lines = decoding.lines(text) if len(text) <= MAX_CHARACTERS else None
     if lines is None or sum(bool(line.strip()) for line in lines) > _MAX_LINES:
         raise TooLarge(
-            f"{what} is too large: the limit is {_MAX_LINES} lines and {MAX_CHARACTERS:,} characters."
+            f"The deck is too large: the limit is {_MAX_LINES} lines and {MAX_CHARACTERS:,} characters."
         )
     deck: list[Card] = []
     copies: Counter[str] = Counter()
@@ -92,10 +92,17 @@ def read_deck(text: str, cards: Mapping[str, Card], rules: Format, what: str = "
             problems += [Problem(number, fault) for fault in _faults(card, copies[card.id], deck, rules)]
         deck += [card] * min(count, DECK_SIZE)
     if size != DECK_SIZE:
-        problems.append(Problem(0, f"a deck has exactly {DECK_SIZE} cards, and this has {size} (PM-3)"))
+        problems.append(Problem(0, _wrong_size(size)))
     if problems:
-        raise BadInput(f"{what} is not legal.", problems)
+        raise BadInput("The deck is not legal.", problems)
     return deck
+
+
+def check_deck(deck: Sequence[Card], rules: Format) -> None:
+    """One that was read long ago. Raises BadInput."""
+    faults = [fault for card, copies in Counter(deck).items() for fault in _faults(card, copies, deck, rules)]
+    if faults or len(deck) != DECK_SIZE:
+        raise BadInput(f"A deck is not legal: {faults[0] if faults else _wrong_size(len(deck))}.")
 
 
 def write_deck(ids: Sequence[str]) -> str:
@@ -129,6 +136,10 @@ def _entries(lines: Sequence[str], cards: Mapping[str, Card]) -> Iterator[tuple[
 def _is_numbered(word: str) -> bool:
     """Like 01-001, and unlike a date."""
     return bool(re.search(r"(?<![0-9])[0-9]{2}-[0-9]{3}(?![0-9])", read_id(word) or ""))
+
+
+def _wrong_size(size: int) -> str:
+    return f"a deck has exactly {DECK_SIZE} cards, and this has {size} (PM-3)"
 
 
 def _faults(card: Card, copies: int, before: Sequence[Card], rules: Format) -> Iterator[str]:

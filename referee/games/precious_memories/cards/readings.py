@@ -1,31 +1,25 @@
 """English readings of Japanese names and traits."""
 
 import csv
+from collections.abc import Mapping
 from functools import cache
 from importlib import resources
 
+from referee.games.precious_memories.versions import CARDS_OF_VERSION_1, LATEST
 from referee.text.typed import fold
 
 
-def data(name: str) -> str:
-    return resources.files(__package__).joinpath("data", name).read_text(encoding="utf-8")
-
-
-def reading(word: str) -> str:
-    """Empty if none is known."""
-    return _readings().get(_squeezed(word), "")
-
-
-def key(word: str) -> str:
-    """The form in which names and traits are compared: a word and its reading are the same."""
-    return _squeezed(reading(word) or word)
-
-
-def _squeezed(word: str) -> str:
-    return fold(word).replace(" ", "").replace("’", "'")
+def data(name: str, version: int = LATEST) -> str:
+    folder = "data/version-1" if version in CARDS_OF_VERSION_1 else "data"
+    return resources.files(__package__).joinpath(f"{folder}/{name}").read_text(encoding="utf-8")
 
 
 @cache
-def _readings() -> dict[str, str]:
-    rows = csv.DictReader(data("readings.csv").splitlines())
-    return {_squeezed(row["japanese"]): row["english"] for row in rows}
+def readings(version: int = LATEST) -> Mapping[str, str]:
+    """By the `squeezed` word."""
+    rows = csv.DictReader(data("readings.csv", version).splitlines())
+    return {squeezed(row["japanese"]): row["english"] for row in rows}
+
+
+def squeezed(word: str) -> str:
+    return fold(word).replace(" ", "").replace("’", "'")

@@ -1,15 +1,16 @@
 """Card sets: the built-in one, and an organiser's spreadsheet."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
 from referee.errors import BadInput, Problem
 from referee.games.precious_memories.cards.card import COLOURS, KINDS, Card, card_of
 from referee.games.precious_memories.cards.ids import read_id
-from referee.games.precious_memories.cards.readings import data, reading
-from referee.games.precious_memories.effects.fitting import misfits
+from referee.games.precious_memories.cards.readings import data, readings, squeezed
+from referee.games.precious_memories.effects.parser import MAX_LENGTH
 from referee.games.precious_memories.messages import Definition
+from referee.games.precious_memories.versions import LATEST
 from referee.text import csv_writer, sheet
 from referee.text.sheet import Column
 from referee.text.typed import fold, printable, quoted, suggestion, tidy
@@ -39,20 +40,20 @@ _WHOLE = re.compile(r"([0-9]{1,3})(?:[.,]0+)?")
 
 
 @cache
-def built_in() -> Mapping[str, Card]:
+def built_in(version: int = LATEST) -> Mapping[str, Card]:
     """By id. The tests check their effects, which are parsed only when a game needs them."""
-    return _read(data("k-on-1.csv"), check_effects=False)
+    return _read(data("k-on-1.csv", version), version, check_effects=False)
 
 
 @lru_cache(8)
-def read_set(text: str) -> Mapping[str, Card]:
+def read_set(text: str, version: int = LATEST) -> Mapping[str, Card]:
     """An organiser's cards by id. Raises BadInput with every problem."""
-    return _read(text, check_effects=True)
+    return _read(text, version, check_effects=True)
 
 
-def catalogue(text: str) -> Mapping[str, Card]:
+def catalogue(text: str, version: int = LATEST) -> Mapping[str, Card]:
     """The built-in cards, with those of `text` added or put in their place."""
-    return {**built_in(), **read_set(text)} if text.strip() else built_in()
+    return {**built_in(version), **read_set(text, version)} if text.strip() else built_in(version)
 
 
 def write_set(cards: Iterable[Card]) -> str:
@@ -66,10 +67,12 @@ def _row(card: Card) -> list[str | int]:
     it = card.definition
     stats: tuple[str | int, ...] = (card.ap, card.dp) if card.fights else ("", "")
     facts = card.series, card.number, it.name, card.kind, card.colour, card.cost, card.source
-    return [*facts, *stats, "/".join(it.traits), it.effect, it.reading]
+    # A pinned card's own text has not been checked against its tree, so it is the last resort.
+    effect = shown if len(shown := card.shown().effect) <= MAX_LENGTH else it.effect
+    return [*facts, *stats, "/".join(it.traits), effect, it.reading]
 
 
-def _read(text: str, check_effects: bool) -> dict[str, Card]:
+def _read(text: str, version: int, check_effects: bool) -> dict[str, Card]:
     found = sheet.read(text, _COLUMNS, what="the card set", max_rows=MAX_CARDS, max_characters=MAX_CHARACTERS)
     problems = list(found.problems)
     cards: dict[str, tuple[int, Card]] = {}
@@ -78,9 +81,9 @@ def _read(text: str, check_effects: bool) -> dict[str, Card]:
         faults: list[str] = []
         # A series keeps the letter case of its first row.
         series = spellings.setdefault(fold(cells["series"]), cells["series"])
-        card = card_of(_definition({**cells, "series": series}, faults))
-        if check_effects and card.unsupported is None:
-            faults += _effect_faults(card)
+        card = card_of(_definition({**cells, "series": series}, readings(version), faults), version)
+        if check_effects:
+            faults += card.faults
         # Another printing of a card may have a row of its own (PM-2).
         first_line, first = cards.setdefault(card.id.casefold(), (line, card))
         if card.id and first != card:
@@ -91,22 +94,13 @@ def _read(text: str, check_effects: bool) -> dict[str, Card]:
     return {card.id: card for _, card in cards.values()}
 
 
-def _effect_faults(card: Card) -> Iterator[str]:
-    try:
-        abilities = card.abilities
-    except BadInput as error:
-        yield f"effect, {error}"
-    else:
-        yield from (f"effect: {fault}" for fault in misfits(card.kind, abilities))
-
-
-def _definition(cells: Mapping[str, str], faults: list[str]) -> Definition:
+def _definition(cells: Mapping[str, str], known: Mapping[str, str], faults: list[str]) -> Definition:
     """As much of a row as can be read."""
 
-    def among(column: str, known: Iterable[str]) -> str:
+    def among(column: str, allowed: Iterable[str]) -> str:
         word = fold(cells[column])
-        if word not in known:
-            english = [name for name in known if name.isascii()]
+        if word not in allowed:
+            english = [name for name in allowed if name.isascii()]
             advice = suggestion(word, english) or f" It is one of: {', '.join(english)}."
             faults.append(f"unknown {column} {quoted(cells[column])}.{advice}")
         return word
@@ -136,7 +130,7 @@ def _definition(cells: Mapping[str, str], faults: list[str]) -> Definition:
     definition = Definition(
         id=_id(cells, faults),
         name=name,
-        reading=words("reading", cells["reading"]) or reading(name),
+        reading=words("reading", cells["reading"]) or known.get(squeezed(name), ""),
         kind=_KINDS.get(among("kind", _KINDS), Definition.KIND_UNSPECIFIED),
         colour=COLOUR_WORDS.get(among("colour", COLOUR_WORDS), ""),
         cost=number("cost"),

@@ -1,135 +1,251 @@
-"""From a parse tree to abilities. The rules for their parts are in `descriptions` and `programs`."""
+"""From a parse tree to an effect's tree. A grammar line that is named after a verb needs no rule here."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from lark import Tree
+from lark import Token, Tree
 
-from referee.games.precious_memories.effects import descriptions, programs
-from referee.games.precious_memories.effects.descriptions import Nonsense, as_target, check_public
-from referee.games.precious_memories.effects.parts import (
+from referee.games.precious_memories.cards.readings import squeezed
+from referee.games.precious_memories.effects import parser
+from referee.games.precious_memories.effects.abilities import (
     Abilities,
     Activated,
-    Boon,
-    Cards,
     Cause,
-    Condition,
     Continuous,
-    Has,
-    Program,
-    Target,
-    Test,
+    Happening,
+    Requirement,
+    Timing,
     Triggered,
 )
+from referee.games.precious_memories.effects.boons import KEYWORDS, Boon, Has
+from referee.games.precious_memories.effects.conditions import ANY, Condition, Count, Fits, Scored, WhoseTurn
+from referee.games.precious_memories.effects.descriptions import (
+    MANY,
+    PILES,
+    THIS,
+    Amount,
+    Bound,
+    Cards,
+    Feature,
+    Measure,
+    Reference,
+    Side,
+    Target,
+    Word,
+)
+from referee.games.precious_memories.effects.part import Nonsense, Part
+from referee.games.precious_memories.effects.programs import Player, Program, Verb
 from referee.games.precious_memories.effects.words import EffectError
-from referee.games.precious_memories.messages import HAND
+from referee.games.precious_memories.messages import DECK, MAIN, POINTS, SUPPORT
+from referee.games.precious_memories.versions import DELAY_CUT_AT_WIDE_COMMA, EFFECTS_AS_TEXT
 
-_IN_HAND = (Has.COST, Has.FREE_ENTRY)
-
-
-def build(tree: Tree[Any], text: str) -> Any:
-    children = [
-        build(child, text) if isinstance(child, Tree) else child and str(child) for child in tree.children
-    ]
-    rule = _RULES.get(tree.data)
-    if rule is None:
-        return children[0]  # One of several words, or a rule that only groups others.
-    try:
-        return rule(" ".join(text[tree.meta.start_pos : tree.meta.end_pos].split()), *children)
-    except Nonsense as error:
-        raise EffectError(text, tree.meta.start_pos, str(error)) from None
+_PILES = {name: area for area, name in PILES.items()}
+_HOLDERS = {"you have": Side.YOUR, "the opponent has": Side.OPPOSING}
+# One word's or phrase's share of a description: a field of Cards, and its value.
+_Share = dict[str, Any]
 
 
-def _card(_: str, *parts: Abilities) -> Abilities:
-    return Abilities(
-        continuous=sum((part.continuous for part in parts), ()),
-        activated=sum((part.activated for part in parts), ()),
-        triggered=sum((part.triggered for part in parts), ()),
-        requirement=sum((part.requirement for part in parts), ()),
-        requirement_text=" ".join(part.requirement_text for part in parts if part.requirement),
-        hosts=sum((part.hosts for part in parts), ()),
-        breaks=any(part.breaks for part in parts),
-    )
+class Builder(NamedTuple):
+    text: str
+    readings: Mapping[str, str]
+    version: int
+
+    def build(self, tree: Tree[Any]) -> Any:
+        children = [
+            self.build(child) if isinstance(child, Tree) else self._value(child) for child in tree.children
+        ]
+        rule = _RULES.get(tree.data) or Verb.kinds.get(tree.data)
+        if rule is None:
+            return children[0]  # One of several words, or a rule that only groups others.
+        try:
+            built = rule(*children)
+            for part in built if isinstance(built, tuple) else (built,):
+                if isinstance(part, Part):
+                    part.check()
+        except Nonsense as error:
+            raise EffectError(self.text, tree.meta.start_pos, str(error)) from None
+        return self._quoted(built, tree) if self.version in EFFECTS_AS_TEXT else built
+
+    def _value(self, token: Token | None) -> Any:
+        if token is not None and token.type in ("NAME", "TRAIT"):
+            return Word(str(token), self.readings.get(squeezed(token), ""))
+        return token and (int(token) if token.type == "NUMBER" else str(token))
+
+    def _quoted(self, built: Any, tree: Tree[Any]) -> Any:
+        """With the words that stand for it in a log or a question."""
+        words = " ".join(self.text[tree.meta.start_pos : tree.meta.end_pos].split())
+        if tree.data == "later":
+            delayed = words.split(",", 1)[-1]
+            delayed = delayed.split("，", 1)[-1] if self.version in DELAY_CUT_AT_WIDE_COMMA else delayed
+            return replace(
+                built, body=parser.read(f"{delayed.strip()}.", "program", self.readings, self.version)
+            )
+        if tree.data == "by_player" and built.code != "may":
+            return built
+        if isinstance(built, Boon) and (built.has in (*KEYWORDS, Has.TRAIT) or tree.data == "plain"):
+            words = built.has.value.format_map(vars(built))
+        return (
+            replace(built, written=words) if isinstance(built, Verb | Program | Boon | Requirement) else built
+        )
 
 
-def _continuous(
-    _: str, condition: Condition | None, subject: str | Target, boons: tuple[Boon, ...]
-) -> Abilities:
-    target = as_target(subject)
-    if target.reference in ("it", "them", "the rest") or any(boon.times.that_many for boon in boons):
-        raise Nonsense("a continuous ability follows no action that 'it' or 'that many' could mean")
-    in_hand = [boon.has in _IN_HAND for boon in boons]
-    if target.cards.area == HAND and not all(in_hand):
-        raise Nonsense("only the cost and Free entry of a card in hand can change")
-    if any(in_hand) and target.cards.area != HAND and target.reference != "this":
-        raise Nonsense("a cost or Free entry is for 'this', or for cards 'in your hand'")
-    if target.cards.area != HAND:
-        descriptions.check_on_field(target)
-    return Abilities(continuous=(Continuous(condition or (), target, boons),))
+def _card(*parts: Part | str) -> Abilities:
+    kinds = Requirement, Cards, Continuous, Activated, Triggered
+    by_kind: list[Any] = [tuple(part for part in parts if isinstance(part, kind)) for kind in kinds]
+    return Abilities("break" in parts, *by_kind)
 
 
-def _continuous_duty(_: str, condition: Condition | None, player: str, duty: Boon) -> Abilities:
-    if duty.has is Has.DISCOUNT:
-        raise Nonsense("'next' needs a timing or a trigger; or write: Each event in your hand costs 1 less")
-    return Abilities(continuous=(Continuous(condition or (), None, (duty,), player),))
-
-
-def _activated(_: str, *parts: Any) -> Abilities:
-    *brackets, program = parts
-    prices = [part for part in brackets if isinstance(part, dict)]
+def _activated(*parts: Any) -> Activated:
+    prices = [part for part in parts if isinstance(part, dict)]
     if sum("cost" in price for price in prices) > 1:
         raise Nonsense("an ability has one [cost]")
-    timings = tuple(part for part in brackets if isinstance(part, tuple))
-    if any(step.verb == "negate" for step in program.steps) and any(
-        when != "interrupt" for when, _ in timings
-    ):
-        raise Nonsense("only an interrupt has something to negate")
-    price = {name: value for part in prices for name, value in part.items()}
-    return Abilities(activated=(Activated(timings, program, priced=bool(prices), **price),))
+    timings = tuple(part for part in parts if isinstance(part, Timing))
+    return Activated(timings, parts[-1], **{name: value for price in prices for name, value in price.items()})
 
 
-def _triggered(_: str, cause: Cause, condition: Condition | None, program: Program) -> Abilities:
-    if any(step.verb == "negate" for step in program.steps):
-        raise Nonsense("only an interrupt has something to negate")
-    return Abilities(triggered=(Triggered(cause, condition or (), program),))
+def _cause(happening: Happening, often: str, *watched: Cards | Target, player: Player = Player.EACH) -> Cause:
+    subject, other, *_ = *(Target(cards=one) if isinstance(one, Cards) else one for one in watched), None
+    return Cause(happening, often == "when", subject, other, player)
 
 
-def _cause(
-    happening: str,
-    often: str,
-    subject: str | Cards,
-    other: str | Cards | None = None,
-    player: str = "each player",
-) -> Cause:
-    watched = [as_target(part) for part in (subject, other) if part]
-    for target in watched:
-        check_public(target.cards)
-    return Cause(happening, often == "when", watched[0], watched[1] if other else None, player)
+def _sentences(*clauses: Verb | Program) -> Program:
+    return Program(sum((one.sentences if isinstance(one, Program) else (one,) for one in clauses), ()))
 
 
-def _requirement(text: str, condition: tuple[Test, ...]) -> Abilities:
-    return Abilities(requirement=condition, requirement_text=text)
+def _then(clause: Verb | Program) -> Program:
+    first, *rest = _sentences(clause).sentences
+    return Program((replace(first, then=True), *rest))
+
+
+def _cards(*shares: _Share) -> Cards:
+    merged: _Share = {}
+    for name, value in (item for share in shares for item in share.items()):
+        if isinstance(value, tuple):
+            merged[name] = merged.get(name, ()) + value
+        elif merged.setdefault(name, value) != value:
+            raise Nonsense(f"no card can be at both: give one {name}")
+    return Cards(**merged)
+
+
+def _other(cards: Cards) -> Cards:
+    return replace(cards, features=(Feature.OTHER, *cards.features))
+
+
+def _have(holder: str, first: tuple[Bound, Cards], *more: Cards) -> Condition:
+    side = _HOLDERS.get(holder)
+    counts = (first, *((ANY, cards) for cards in more))
+    if side and any(cards.side not in (None, Side.THEIR, side) for _, cards in counts):
+        raise Nonsense(f"'{holder}' counts that player's cards: write 'there is' for others")
+    return tuple(Count(replace(cards, side=side or cards.side), bound) for bound, cards in counts)
+
+
+def _stats(stats: str, times: Amount) -> Boon:
+    ap, dp = (int(part.replace("±", "").replace("−", "-")) for part in stats.split("/"))
+    times.check()
+    return Boon(Has.STATS, ap=ap, dp=dp, times=times)
+
+
+def _top(*parts: Any) -> Target:
+    if parts[0] == 0:
+        raise Nonsense("the top 0 cards are none")
+    return Target(cards=Cards(parts[-1], DECK), top=parts[0] if parts[1:] else 1)
 
 
 _RULES: dict[str, Callable[..., Any]] = {
-    **descriptions.RULES,
-    **programs.RULES,
+    # Abilities
     "card": _card,
-    "keyword_ability": lambda text, keyword: _continuous(text, None, "this", (keyword,)),
-    "continuous": _continuous,
-    "continuous_duty": _continuous_duty,
-    "requirement": _requirement,
-    "host": lambda _, cards: Abilities(hosts=(cards,)),
-    "break_": lambda _: Abilities(breaks=True),
+    "keyword_ability": lambda keyword: Continuous((), (keyword,), THIS),
+    "continuous": lambda condition, target, boons: Continuous(condition or (), boons, target),
+    "continuous_duty": lambda condition, player, duty: Continuous(condition or (), (duty,), player=player),
+    "requirement": Requirement,
+    "break_": lambda: "break",
     "activated": _activated,
-    "triggered": _triggered,
-    "timing": lambda _, when, whose: (when, whose or "both"),
-    "source_price": lambda _, cost, colour=None: {"cost": int(cost), "colour": colour or ""},
-    "rest_price": lambda _: {"rests": True},
-    "on_card": lambda _, often, subject, happening: _cause(happening, often, subject),
-    "on_rested_by": lambda _, often, subject, other: _cause("is rested", often, subject, other),
-    "on_attached": lambda _, often, subject, other: _cause("is attached", often, subject, other),
-    "on_play": lambda _, often, player, cards: _cause("is played", often, cards, player=player),
-    "on_end": lambda _: Cause("turn ends", once=False),
-    "on_own_end": lambda _: Cause("turn ends", once=False, player="you"),
+    "triggered": lambda cause, condition, program: Triggered(cause, condition or (), program),
+    "timing": lambda moment, turn: Timing(moment, turn or "both"),
+    "source_price": lambda cost, colour=None: {"cost": cost, "colour": colour or ""},
+    "rest_price": lambda: {"rests": True},
+    "on_card": lambda often, subject, happening: _cause(Happening(happening), often, subject),
+    "on_rested_by": lambda *parts: _cause(Happening.RESTED, *parts),
+    "on_attached": lambda *parts: _cause(Happening.ATTACHED, *parts),
+    "on_play": lambda often, player, cards: _cause(Happening.PLAYED, often, cards, player=player),
+    "on_end": lambda: Cause(Happening.TURN_ENDS),
+    "on_own_end": lambda: Cause(Happening.TURN_ENDS, player=Player.YOU),
+    # Sentences
+    "program": _sentences,
+    "body": _sentences,
+    "then": _then,
+    "and_then": lambda first, second: _sentences(first, _then(second)),
+    "player": Player,
+    "did": lambda words: Player.YOU if "you" in words else Player.OPPONENT,
+    "by_player": lambda player, verb: replace(verb, player=player),
+    "face": lambda face: face == "face down",
+    "area": lambda area: MAIN if "main" in area else SUPPORT,
+    "rested": lambda: True,
+    "whose_pile": lambda word="": Side(word) if word in ("your", "their") else None,
+    # Boons
+    "boons": lambda *boons: boons,
+    "stats": lambda stats: _stats(stats, Amount()),
+    "stats_that_many": lambda stats: _stats(stats, Amount(that_many=True)),
+    "stats_for_each": lambda stats, cards: _stats(stats, Amount(each=cards)),
+    "trait": lambda trait: Boon(Has.TRAIT, trait=trait),
+    "active": lambda: Boon(Has.ACTIVE),
+    "natural": lambda number: Boon(Has.NATURAL, number),
+    "free_entry": lambda: Boon(Has.FREE_ENTRY),
+    "unblockable": lambda cards: Boon(Has.UNBLOCKABLE, cards=cards or Cards()),
+    "deals": lambda number: Boon(Has.DEALS, number),
+    "costs": lambda number, way: Boon(Has.COST, -number if way == "less" else number),
+    "plain": lambda flag: Boon(Has(flag)),
+    "cant_play": lambda cards, during: Boon(
+        Has.CANT_PLAY, phase=during.split()[2] if during else "", cards=cards
+    ),
+    "must_attack": lambda: Boon(Has.MUST_APPROACH_ONCE),
+    "discount": lambda number, cards: Boon(Has.DISCOUNT, number, cards=cards),
+    # Targets and numbers
+    "reference": lambda word: Target(Reference(word)),
+    "every": lambda cards: Target(cards=cards),
+    "top": _top,
+    "whole": lambda side, pile: Target(cards=Cards(side, _PILES[pile])),
+    "some": lambda bound, cards: Target(cards=cards, choice=bound),
+    "exactly": lambda number=1: Bound(number, number),
+    "at_most": lambda number: Bound(most=number),
+    "at_least": Bound,
+    "any_number": lambda: Bound(most=MANY),
+    "at_most_own": lambda: Bound(most_own=True),
+    "at_most_count": lambda cards: Bound(most_counted=cards),
+    "amount": Amount,
+    "that_many": lambda: Amount(that_many=True),
+    # Descriptions
+    "cards": _cards,
+    "owner": lambda word: Side.OPPOSING if "opponent" in word else Side(word),
+    "side": lambda side: {"side": Side(side)},
+    "state": lambda state: {"features": (Feature(state),)},
+    "history": lambda history: {"features": (Feature(history),)},
+    "has_trait": lambda trait: {"traits": (trait,)},
+    "printed": lambda trait: {"printed_traits": (trait,)},
+    "coloured": lambda colour: {"colours": (colour,)},
+    "kind": lambda kind: {} if kind == "cards" else {"kind": kind.removesuffix("s")},
+    "points": lambda: {"area": POINTS},
+    "named": lambda *names: {"names": names},
+    "in_pile": lambda side, pile: {"side": side, "area": _PILES[pile]},
+    "in_main": lambda: {"area": MAIN},
+    "in_support": lambda: {"area": SUPPORT},
+    "among": lambda: {"among": True},
+    "measured": lambda measure, bound: {"measures": (Measure(measure, bound),)},
+    "carrying": lambda name=None: {"carrying": (name or Word(""),)},
+    # Conditions
+    "condition": lambda *tests: sum(tests, ()),
+    "have": _have,
+    "is_": lambda target, *parts: (
+        Fits(target, parts[0] if isinstance(parts[0], Cards) else _cards(*parts)),
+    ),
+    "has_attached": lambda target, name: (Fits(target, Cards(carrying=(name,))),),
+    "scored": lambda cards: (Scored(cards),),
+    "own_turn": lambda: (WhoseTurn(own=True),),
+    "their_turn": lambda: (WhoseTurn(own=False),),
+    "counted": lambda bound, cards: (bound, cards),
+    "at_least_one": lambda cards: (ANY, cards),
+    "other_than_this": _other,
+    "another": lambda cards: (ANY, _other(cards)),
+    "none": lambda cards: (Bound(most=0), cards),
 }

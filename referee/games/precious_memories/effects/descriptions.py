@@ -1,158 +1,259 @@
-"""Builds descriptions, conditions and boons. Each rule gets its own text, then its children."""
+"""Which cards, and how many."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterator
+from enum import Enum
+from functools import cached_property
 
-from referee.games.precious_memories.cards.readings import key
-from referee.games.precious_memories.effects.parts import (
-    Amount,
-    Boon,
-    Bound,
-    Cards,
-    Condition,
-    Has,
-    Target,
-    Test,
+from referee.games.precious_memories.cards.readings import squeezed
+from referee.games.precious_memories.effects.part import Nonsense, Part, joined
+from referee.games.precious_memories.messages import (
+    DECK,
+    DISCARD,
+    FIELD,
+    HAND,
+    HIDDEN,
+    MAIN,
+    NOWHERE,
+    POINTS,
+    SUPPORT,
+    Area,
 )
-from referee.games.precious_memories.messages import DECK, DISCARD, FIELD, HAND, HIDDEN, MAIN, POINTS, SUPPORT
 
-_PILES = {"hand": HAND, "deck": DECK, "discard": DISCARD, "points": POINTS}
-_SIDES = {"your": "your", "their": "their", "the opponent's": "opposing"}
-_HOLDERS = {"you have": "your", "the opponent has": "opposing"}
-# One word's or phrase's share of a description: a field of Cards, and its value.
-_Feature = dict[str, Any]
+MANY = 1_000_000
+PILES = {HAND: "hand", DECK: "deck", DISCARD: "discard", POINTS: "points"}
+AREAS = {MAIN: "the main area", SUPPORT: "the support area"}
 
 
-class Nonsense(Exception):
-    """The words fit the grammar, but could never work."""
+# Here and elsewhere, a member's name is what logs hold, and its value is the grammar's spelling.
+class Side(Enum):
+    YOUR = "your"
+    # The acting player's.
+    THEIR = "their"
+    OPPOSING = "opposing"
+
+    @property
+    def owner(self) -> str:
+        return "the opponent's" if self is Side.OPPOSING else self.value
 
 
-def as_target(subject: str | Cards | Target) -> Target:
-    if isinstance(subject, Cards):
-        return Target(cards=subject)
-    return subject if isinstance(subject, Target) else Target(subject)
+class Feature(Enum):
+    OTHER = "other"
+    READY = "ready"
+    RESTED = "rested"
+    FACE_UP = "face-up"
+    FACE_DOWN = "face-down"
+    APPROACHING = "approaching"
+    BLOCKING = "blocking"
+    ACTIVE = "active"
+    NATURAL = "natural"
+    NOT_IT = "except it"
+    ENTERED = "that entered this turn"
+    APPROACHED = "that approached this turn"
+    FOUGHT = "that approached or blocked this turn"
+    NOT_APPROACHED = "that didn't approach this turn"
+    SCORED = "that dealt a point this turn"
 
 
-def check_public(cards: Cards) -> Cards:
-    if cards.area in HIDDEN and cards != Cards(cards.side, cards.area):
-        raise Nonsense("only the number of cards in a hand or a deck is public, not what they are (PM-7)")
-    return cards
+class Reference(Enum):
+    THIS = "this"
+    IT = "it"
+    THEM = "them"
+    REST = "the rest"
+    ATTACKER = "the attacker"
+    BLOCKER = "the blocker"
+    HOST = "the attached character"
 
 
-def check_on_field(target: Target) -> None:
-    cards = target.cards
-    if target.top or (cards.area and cards.area not in FIELD) or cards.kind in ("event", "support"):
-        raise Nonsense("this works only on characters on the field")
+# They mean the cards of an earlier action.
+EARLIER = (Reference.IT, Reference.THEM, Reference.REST)
 
 
-def _cards(_: str, *features: _Feature) -> Cards:
-    merged: _Feature = {}
-    for feature in features:
-        for name, value in feature.items():
-            if isinstance(value, tuple):
-                merged[name] = merged.get(name, ()) + value
-            elif merged.setdefault(name, value) != value:
-                raise Nonsense(f"no card can be at both: give one {name}")
-    return Cards(**merged)
+class Word(Part):
+    """A name or a trait, and the English for it that was known when it was read."""
+
+    text: str
+    reading: str = ""
+
+    @cached_property
+    def key(self) -> str:
+        """What is compared: a word and its reading are the same."""
+        return squeezed(self.reading or self.text)
+
+    def english(self) -> str:
+        return self.text
 
 
-def _other(_: str, cards: Cards) -> Cards:
-    return replace(cards, states=(*cards.states, "other"))
+class Bound(Part):
+    least: int = 0
+    most: int = MANY
+    # In place of `most`: the number of such cards, or the same measure of the character that has the boon.
+    most_counted: "Cards | None" = None
+    most_own: bool = False
+
+    def check(self) -> None:
+        if self.most_counted:
+            self.most_counted.check_countable()
+
+    def english(self, less: str = "less") -> str:
+        if self.most_own or self.most_counted:
+            return f"at most the number of {self.most_counted}" if self.most_counted else "at most its own"
+        if self.least == self.most:
+            return str(self.most)
+        return f"{self.least} or more" if self.most == MANY else f"{self.most} or {less}"
 
 
-def _counted(cards: Cards) -> Cards:
-    if any(bound.most_counted for _, bound in cards.measures):
-        raise Nonsense("this is nested too deeply: a count can't depend on another")
-    return check_public(cards)
+class Measure(Part):
+    # "cost", "ap" or "dp".
+    of: str
+    bound: Bound
+
+    def english(self) -> str:
+        return f"with {self.of if self.of == 'cost' else self.of.upper()} {self.bound}"
 
 
-def _have(_: str, holder: str, first: tuple[Bound, Cards], *more: Cards) -> Condition:
-    side = _HOLDERS.get(holder)
-    counts = (first, *((Bound(least=1), cards) for cards in more))
-    if side and any(cards.side not in ("", "their", side) for _, cards in counts):
-        raise Nonsense(f"'{holder}' counts that player's cards: write 'there is' for others")
-    return tuple(
-        Test("count", cards=_counted(replace(cards, side=side or cards.side)), bound=bound)
-        for bound, cards in counts
-    )
+class Cards(Part):
+    """A description, which a card fits or doesn't. With no `area`, it is looked for on the field."""
+
+    side: Side | None = None
+    area: Area = NOWHERE
+    # "character", "event", "support", or "" for any.
+    kind: str = ""
+    names: tuple[Word, ...] = ()
+    traits: tuple[Word, ...] = ()
+    printed_traits: tuple[Word, ...] = ()
+    colours: tuple[str, ...] = ()
+    features: tuple[Feature, ...] = ()
+    measures: tuple[Measure, ...] = ()
+    # Names of attached cards; an empty one is any.
+    carrying: tuple[Word, ...] = ()
+    # It is one of "them", wherever they are.
+    among: bool = False
+
+    @cached_property
+    def keys(self) -> tuple[frozenset[str], ...]:
+        """Of the names, the traits and the printed traits."""
+        lists = self.names, self.traits, self.printed_traits
+        return tuple(frozenset(word.key for word in words) for words in lists)
+
+    @property
+    def is_whole_pile(self) -> bool:
+        return self.area in PILES and self == Cards(self.side, self.area)
+
+    @property
+    def names_its_pile(self) -> bool:
+        """As in "events in your hand", and unlike "your points"."""
+        return self.area in PILES and (self.area != POINTS or bool(self.kind or self.names))
+
+    def check_public(self) -> None:
+        if self.area in HIDDEN and not self.is_whole_pile:
+            raise Nonsense("only the number of cards in a hand or a deck is public, not what they are (PM-7)")
+
+    def check_countable(self) -> None:
+        if any(measure.bound.most_counted for measure in self.measures):
+            raise Nonsense("this is nested too deeply: a count can't depend on another")
+        self.check_public()
+
+    def english(self, many: bool = True, place: str = "in") -> str:
+        noun = (self.kind or ("point" if self.area == POINTS else "card")) + "s" * many
+        side = self.side.value if self.side and not self.names_its_pile else ""
+        names = " or ".join(f'"{name}"' for name in self.names)
+        return joined(side, *self.adjectives(), names or noun, *self._qualifiers(place))
+
+    def one(self) -> str:
+        """With its article."""
+        words = self.english(many=False)
+        return words if words.startswith(("your ", "their ")) else f"{article(words)} {words}"
+
+    def adjectives(self) -> Iterator[str]:
+        for feature in self.features:
+            if " " not in feature.value:
+                yield feature.value.title() if feature in (Feature.ACTIVE, Feature.NATURAL) else feature.value
+        yield from self.colours
+        yield from (f"<{trait}>" for trait in self.traits)
+        yield from (f"printed <{trait}>" for trait in self.printed_traits)
+
+    def _qualifiers(self, place: str) -> Iterator[str]:
+        if self.side and self.names_its_pile:
+            yield f"{place} {self.side.owner} {PILES[self.area]}"
+        yield from (
+            f'with "{name}" attached' if name.text else "with a support attached" for name in self.carrying
+        )
+        rest = [f"in {AREAS[self.area]}" if self.area in AREAS else "", "among them" * self.among]
+        rest += [feature.value for feature in self.features if " " in feature.value]
+        measures = map(str, self.measures)
+        # A count takes in all the words that follow it.
+        is_counted = any(measure.bound.most_counted for measure in self.measures)
+        yield from (*rest, *measures) if is_counted else (*measures, *rest)
 
 
-def _is(text: str, reference: str, *parts: Any) -> Condition:
-    cards = parts[0] if isinstance(parts[0], Cards) else _cards(text, *parts)
-    return (Test("is", Target(reference), cards),)
+class Amount(Part):
+    """A number, times the cards that fit `each`, or times those that the last action took."""
+
+    number: int = 1
+    each: Cards | None = None
+    that_many: bool = False
+
+    def check(self) -> None:
+        if self.each:
+            self.each.check_countable()
+
+    def english(self) -> str:
+        """What multiplies the number."""
+        return (
+            f"for each {self.each.english(many=False)}" if self.each else "that many times" * self.that_many
+        )
 
 
-def _stats(text: str, stats: str, times: Amount) -> Boon:
-    ap, dp = (int(part.replace("±", "").replace("−", "-")) for part in stats.split("/"))
-    return Boon(Has.STATS, text, stats=(ap, dp), times=times)
+class Target(Part):
+    """A reference, the top of a deck, a choice among the cards that fit, or else all of them."""
+
+    reference: Reference | None = None
+    cards: Cards = Cards()
+    top: int = 0
+    choice: Bound | None = None
+
+    @property
+    def is_plural(self) -> bool:
+        if self.reference:
+            return self.reference in (Reference.THEM, Reference.REST)
+        return (self.choice.most if self.choice else self.top) != 1
+
+    def check_on_field(self) -> None:
+        cards = self.cards
+        if self.top or (cards.area and cards.area not in FIELD) or cards.kind in ("event", "support"):
+            raise Nonsense("this works only on characters on the field")
+
+    def english(self) -> str:
+        cards, choice = self.cards, self.choice
+        if self.reference:
+            return self.reference.value
+        if self.top and cards.side:
+            return f"the top {counted(self.top, 'card').removeprefix('1 ')} of {cards.side.owner} deck"
+        words = cards.english(place="from")
+        if choice is None:
+            return f"all {words}"
+        if choice.most == MANY:
+            return f"any number of {words}"
+        number = f"{'up to ' * (choice.least < choice.most)}{choice.most}"
+        if words.startswith(("your ", "their ")):
+            return f"{number} of {words}"
+        return f"{number} {cards.english(self.is_plural, 'from')}"
+
+    def as_pile(self) -> str:
+        """Where a whole pile may be named as one."""
+        cards = self.cards
+        is_pile = cards.is_whole_pile and not (self.top or self.choice)
+        return f"{cards.side.owner} {PILES[cards.area]}" if is_pile and cards.side else str(self)
 
 
-def _top(_: str, *parts: str) -> Target:
-    count = int(parts[0]) if parts[1:] else 1
-    if not count:
-        raise Nonsense("the top 0 cards are none")
-    return Target(cards=Cards(_SIDES[parts[-1]], DECK), top=count)
+THIS = Target(Reference.THIS)
+IT = Target(Reference.IT)
+THE_REST = Target(Reference.REST)
 
 
-def _cant_play(text: str, cards: Cards, during: str | None) -> Boon:
-    return Boon(Has.CANT_PLAY, text, word=during.split()[2] if during else "", cards=cards)
+def article(words: str) -> str:
+    return "an" if words.lstrip('"<')[:1].lower() in tuple("aeio") else "a"
 
 
-RULES: dict[str, Callable[..., Any]] = {
-    "cards": _cards,
-    "side": lambda _, side: {"side": side},
-    "state": lambda _, state: {"states": (state,)},
-    "state_qualifier": lambda _, state: {"states": (state,)},
-    "has_trait": lambda _, trait: {"traits": (key(trait),)},
-    "printed": lambda _, trait: {"printed_traits": (key(trait),)},
-    "coloured": lambda _, colour: {"colours": (colour,)},
-    "kind": lambda _, kind: {} if kind == "cards" else {"kind": kind.removesuffix("s")},
-    "points": lambda _: {"area": POINTS},
-    "named": lambda _, *names: {"names": tuple(map(key, names))},
-    "in_pile": lambda _, owner, pile: {"side": _SIDES[owner], "area": _PILES[pile]},
-    "in_main": lambda _: {"area": MAIN},
-    "in_support": lambda _: {"area": SUPPORT},
-    "among": lambda _: {"among": True},
-    "measured": lambda _, measure, bound: {"measures": ((measure, bound),)},
-    "carrying": lambda _, name="": {"carrying": (key(name),)},
-    "equal": lambda _, number: Bound(int(number), int(number)),
-    "at_most": lambda _, number: Bound(most=int(number)),
-    "at_least": lambda _, number: Bound(least=int(number)),
-    "at_most_own": lambda _: Bound(most_own=True),
-    "at_most_count": lambda _, cards: Bound(most_counted=_counted(cards)),
-    "every": lambda _, cards: Target(cards=cards),
-    "top": _top,
-    "whole": lambda _, owner, pile: Target(cards=Cards(_SIDES[owner], _PILES[pile])),
-    "one": lambda _: Amount(1),
-    "fixed": lambda _, number: Amount(int(number)),
-    "that_many": lambda _: Amount(1, that_many=True),
-    "for_each": lambda _, number, cards: Amount(int(number), _counted(cards)),
-    "condition": lambda _, *tests: sum(tests, ()),
-    "have": _have,
-    "is_": _is,
-    "has_attached": lambda text, reference, name: _is(text, reference, Cards(carrying=(key(name),))),
-    "scored": lambda _, cards: (Test("scored", cards=cards),),
-    "own_turn": lambda _: (Test("own turn"),),
-    "their_turn": lambda _: (Test("their turn"),),
-    "counted": lambda _, bound, cards: (bound, cards),
-    "at_least_one": lambda _, cards: (Bound(least=1), cards),
-    "other_than_this": _other,
-    "another": lambda text, cards: (Bound(least=1), _other(text, cards)),
-    "none": lambda _, cards: (Bound(most=0), cards),
-    "boons": lambda _, *boons: boons,
-    "stats": lambda text, stats: _stats(text, stats, Amount(1)),
-    "stats_that_many": lambda text, stats: _stats(text, stats, Amount(1, that_many=True)),
-    "stats_for_each": lambda text, stats, cards: _stats(text, stats, Amount(1, _counted(cards))),
-    "trait": lambda _, trait: Boon(Has.TRAIT, f"gains <{trait}>", word=key(trait)),
-    "active": lambda _: Boon(Has.ACTIVE, "has Active"),
-    "natural": lambda _, number: Boon(Has.NATURAL, f"has Natural {number}", int(number)),
-    "free_entry": lambda _: Boon(Has.FREE_ENTRY, "has Free entry"),
-    "unblockable": lambda text, cards: Boon(Has.UNBLOCKABLE, text, cards=cards or Cards()),
-    "deals": lambda text, number: Boon(Has.DEALS, text, int(number)),
-    "costs": lambda text, number, way: Boon(Has.COST, text, -int(number) if way == "less" else int(number)),
-    "plain": lambda _, flag: Boon(Has(flag), flag),
-    "cant_play": _cant_play,
-    "must_attack": lambda text: Boon(Has.MUST_APPROACH, text),
-    "discount": lambda text, number, cards: Boon(Has.DISCOUNT, text, int(number), cards=cards),
-}
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,13 +1,14 @@
 """Reads effect text by the grammar, and says exactly where it stops making sense."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from importlib import resources
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from referee.errors import BadInput
-from referee.games.precious_memories.effects.parts import Abilities, Boon, Step
+from referee.games.precious_memories.effects.abilities import Abilities
 from referee.games.precious_memories.effects.words import EffectError, Word, words
+from referee.games.precious_memories.versions import LATEST
 from referee.text.typed import quoted
 
 if TYPE_CHECKING:
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 MAX_LENGTH = 600
 # In entries of the parser's stack.
 _MAX_DEPTH = 40
-_CACHED = 4096
 _SHOWN = 14
 _DECLARED = {
     "NUMBER": "a number below 100",
@@ -35,40 +35,28 @@ class _Grammar(NamedTuple):
     spellings: dict[str, str]
 
 
-@lru_cache(_CACHED)
-def abilities(text: str) -> Abilities:
+def abilities(text: str, readings: Mapping[str, str], version: int = LATEST) -> Abilities:
     """A card's whole effect. Raises BadInput."""
     if len(text) > MAX_LENGTH:
         raise BadInput(f"it has {len(text):,} characters, and the limit is {MAX_LENGTH}")
     found: Abilities
     try:
-        found = _read(text, "card") if text.strip() else Abilities()
+        found = read(text, "card", readings, version) if text.strip() else Abilities()
     except EffectError as error:
         try:
-            found = _read(f"{text.rstrip()}.", "card")  # People leave off the last full stop.
+            found = read(
+                f"{text.rstrip()}.", "card", readings, version
+            )  # People leave off the last full stop.
         except EffectError:
             raise error from None
     return found
 
 
-@lru_cache(_CACHED)
-def steps(text: str) -> tuple[Step, ...]:
-    """The sentences of one ability, as a pending effect holds them."""
-    found: tuple[Step, ...] = _read(text, "program").steps if text else ()
-    return found
+def read(text: str, start: str, readings: Mapping[str, str], version: int) -> Any:
+    """`start` is the grammar's `card`, `program` or `change`."""
+    from referee.games.precious_memories.effects.building import Builder  # lark is slow to load.
 
-
-@lru_cache(_CACHED)
-def boon(text: str) -> Boon:
-    """One change that lasts for the turn, as the state holds it."""
-    found: Boon = _read(text, "change")
-    return found
-
-
-def _read(text: str, start: str) -> Any:
-    from referee.games.precious_memories.effects.building import build
-
-    return build(_parse(text, start), text)
+    return Builder(text, readings, version).build(_parse(text, start))
 
 
 def _parse(text: str, start: str) -> "Tree[Any]":

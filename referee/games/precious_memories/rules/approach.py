@@ -1,49 +1,91 @@
 """The approach phase (PM-17 to PM-20)."""
 
 from referee.errors import Refusal
-from referee.games.precious_memories.effects.parts import Has
+from referee.games.precious_memories.effects.abilities import Happening
+from referee.games.precious_memories.effects.boons import Has
 from referee.games.precious_memories.messages import MAIN, Action, Event, Flow
 from referee.games.precious_memories.rules import field, refs
 from referee.games.precious_memories.rules.board import Board
-from referee.games.precious_memories.rules.table import Table
+from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.rules.triggers import deal_points, fire
 from referee.games.seats import Seat, other
+from referee.locales.wording import phrase
 
 
-def open_window(table: Table, step: Flow.Step.ValueType) -> None:
+def open_window(draft: Draft, step: Flow.Step.ValueType) -> None:
     """PM-30: priority begins with the turn player."""
-    table.flow.step, table.flow.priority, table.flow.passes = step, table.state.active, 0
+    draft.flow.step, draft.flow.priority, draft.flow.passes = step, draft.state.active, 0
 
 
 def why_not_approach(thing: Thing) -> Refusal | None:
     if thing.area != MAIN:
-        return Refusal("PM-9", f"{thing} is in the support area, and can't approach.")
+        return Refusal(
+            "PM-9",
+            phrase(
+                "pm.approach_from_support", "{card} is in the support area, and can't approach.", card=thing
+            ),
+        )
     if "approached" in thing.marks:
-        return Refusal("PM-19", f"{thing} has already approached in this turn.")
+        return Refusal(
+            "PM-19", phrase("pm.approached", "{card} has already approached in this turn.", card=thing)
+        )
     if "arrived" in thing.marks and not thing.has(Has.ACTIVE):
-        return Refusal("PM-14", f"{thing} entered in this turn, and can't approach until your next.")
+        return Refusal(
+            "PM-14",
+            phrase(
+                "pm.just_entered",
+                "{card} entered in this turn, and can't approach until your next.",
+                card=thing,
+            ),
+        )
     if thing.rested:
-        return Refusal("PM-17", f"{thing} is rested, and only a ready character can approach.")
+        return Refusal(
+            "PM-17",
+            phrase(
+                "pm.approach_rested", "{card} is rested, and only a ready character can approach.", card=thing
+            ),
+        )
     if thing.has(Has.CANT_APPROACH):
-        return Refusal("PM-31", f"An effect says that {thing} can't approach.")
+        return Refusal(
+            "PM-31", phrase("pm.cant_approach", "An effect says that {card} can't approach.", card=thing)
+        )
     return None
 
 
 def why_not_block(board: Board, thing: Thing) -> Refusal | None:
     if thing.area != MAIN:
-        return Refusal("PM-9", f"{thing} is in the support area, and can't block.")
+        return Refusal(
+            "PM-9",
+            phrase("pm.block_from_support", "{card} is in the support area, and can't block.", card=thing),
+        )
     if thing.rested:
-        return Refusal("PM-17", f"{thing} is rested, and only a ready character can block.")
+        return Refusal(
+            "PM-17",
+            phrase("pm.block_rested", "{card} is rested, and only a ready character can block.", card=thing),
+        )
     if thing.has(Has.CANT_BLOCK):
-        return Refusal("PM-31", f"An effect says that {thing} can't block.")
+        return Refusal(
+            "PM-31", phrase("pm.cant_block", "An effect says that {card} can't block.", card=thing)
+        )
     for boon, by in board.attacker.boons if board.attacker else ():
         if boon.has is Has.NATURAL and thing.facts.cost <= boon.number:
             return Refusal(
-                "PM-31", f"{board.attacker} {boon.text}: a cost of {boon.number} or less can't block it."
+                "PM-31",
+                phrase(
+                    "pm.natural",
+                    "{card} has Natural {cost}: a cost of {cost} or less can't block it.",
+                    card=board.attacker,
+                    cost=boon.number,
+                ),
             )
         if boon.has is Has.UNBLOCKABLE and board.fitting([thing], boon.cards, Scope(by, by, board.attacker)):
-            return Refusal("PM-31", f"An effect says that {board.attacker} {boon.text}.")
+            return Refusal(
+                "PM-31",
+                phrase(
+                    "pm.unblockable", "An effect says that {card} {boon}.", card=board.attacker, boon=boon
+                ),
+            )
     return None
 
 
@@ -58,62 +100,71 @@ def blockers(board: Board) -> list[Thing]:
 def why_not_stop(board: Board) -> Refusal | None:
     able = attackers(board)
     if forced := [thing for thing in able if thing.has(Has.MUST_APPROACH)]:
-        return Refusal("PM-31", f"An effect says that {forced[0]} must approach.")
-    bound = any(seat == board.active and boon.has is Has.MUST_APPROACH for seat, boon, _ in board.duties)
+        return Refusal(
+            "PM-31", phrase("pm.must_approach", "An effect says that {card} must approach.", card=forced[0])
+        )
+    bound = any(seat == board.active and boon.has is Has.MUST_APPROACH_ONCE for seat, boon, _ in board.duties)
     if able and bound and not board.sides[board.active - 1].approached:
-        return Refusal("PM-31", "An effect says that you must approach at least once in this turn.")
+        return Refusal(
+            "PM-31",
+            phrase(
+                "pm.must_approach_once", "An effect says that you must approach at least once in this turn."
+            ),
+        )
     return None
 
 
-def approach(table: Table, seat: Seat, action: Action) -> None:
-    thing = _own(table, seat, action.card)
+def approach(draft: Draft, seat: Seat, action: Action) -> None:
+    thing = _own(draft, seat, action.card)
     if refusal := why_not_approach(thing):
         raise refusal
-    table.emit(seat, [thing.card], approached=Event.Approached())
-    table.rest([thing], True, "PM-17")
-    fire(table, "approaches", table.board.attacker)
-    open_window(table, Flow.STEP_BEFORE_BLOCK)
+    draft.emit(seat, [thing.card], approached=Event.Approached())
+    draft.rest([thing], True, "PM-17")
+    fire(draft, Happening.APPROACHES, draft.board.attacker)
+    open_window(draft, Flow.STEP_BEFORE_BLOCK)
 
 
-def block(table: Table, seat: Seat, action: Action) -> None:
-    thing = _own(table, seat, action.card)
-    if refusal := why_not_block(table.board, thing):
+def block(draft: Draft, seat: Seat, action: Action) -> None:
+    thing = _own(draft, seat, action.card)
+    if refusal := why_not_block(draft.board, thing):
         raise refusal
-    table.emit(seat, [thing.card], blocked=Event.Blocked())
-    table.rest([thing], True, "PM-17")
-    fire(table, "is blocked", table.board.attacker)
-    fire(table, "blocks", table.board.blocker)
-    open_window(table, Flow.STEP_BEFORE_JUDGMENT)
+    draft.emit(seat, [thing.card], blocked=Event.Blocked())
+    draft.rest([thing], True, "PM-17")
+    fire(draft, Happening.BLOCKED, draft.board.attacker)
+    fire(draft, Happening.BLOCKS, draft.board.blocker)
+    open_window(draft, Flow.STEP_BEFORE_JUDGMENT)
 
 
-def let_through(table: Table) -> None:
-    attacker = table.board.attacker
+def let_through(draft: Draft) -> None:
+    attacker = draft.board.attacker
     if attacker and (
         count := max((boon.number for boon, _ in attacker.boons if boon.has is Has.DEALS), default=1)
     ):
-        keywords = [boon.text for boon, _ in attacker.boons if boon.has in (Has.ACTIVE, Has.NATURAL)]
-        scored = Event.Scored(traits=sorted(attacker.traits), keywords=keywords)
-        table.emit(attacker.seat, [attacker.card], scored=scored)
-        deal_points(table, other(attacker.seat), count, attacker.has(Has.DEALS_FACE_DOWN), "PM-17")
-        fire(table, "deals a point", table.board.attacker)
-    open_window(table, Flow.STEP_AFTER_APPROACH)
+        keywords = [boon for boon, _ in attacker.boons if boon.has in (Has.ACTIVE, Has.NATURAL)]
+        scored = Event.Scored(traits=sorted(attacker.traits))
+        scored.keywords.extend(boon.written for boon in keywords if boon.written)
+        scored.trees.extend(boon.term for boon in keywords if not boon.written)
+        draft.emit(attacker.seat, [attacker.card], scored=scored)
+        deal_points(draft, other(attacker.seat), count, attacker.has(Has.DEALS_FACE_DOWN), "PM-17")
+        fire(draft, Happening.SCORES, draft.board.attacker)
+    open_window(draft, Flow.STEP_AFTER_APPROACH)
 
 
-def judge(table: Table) -> None:
-    attacker, blocker = table.board.attacker, table.board.blocker
+def judge(draft: Draft) -> None:
+    attacker, blocker = draft.board.attacker, draft.board.blocker
     if attacker and blocker:  # PM-20
         ap, dp, their_ap, their_dp = (
             max(0, value) for value in (attacker.ap, attacker.dp, blocker.ap, blocker.dp)
         )
         judged = Event.Judged(attacker_ap=ap, attacker_dp=dp, blocker_ap=their_ap, blocker_dp=their_dp)
-        table.emit(attacker.seat, [attacker.card, blocker.card], judged=judged)
+        draft.emit(attacker.seat, [attacker.card, blocker.card], judged=judged)
         beaten = [thing for thing, loses in ((attacker, dp <= their_ap), (blocker, their_dp <= ap)) if loses]
-        field.knock_out(table, beaten, in_approach=True)  # PM-18
-    open_window(table, Flow.STEP_AFTER_APPROACH)
+        field.knock_out(draft, beaten, in_approach=True)  # PM-18
+    open_window(draft, Flow.STEP_AFTER_APPROACH)
 
 
-def _own(table: Table, seat: Seat, word: str) -> Thing:
-    thing = refs.find(word, table.board.field(seat), seat)
+def _own(draft: Draft, seat: Seat, word: str) -> Thing:
+    thing = refs.find(word, draft.board.field(seat), seat)
     if thing is None:
-        raise Refusal("PM-17", f"{word} is not in your main area.")
+        raise Refusal("PM-17", phrase("pm.not_in_main", "{word} is not in your main area.", word=word))
     return thing

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 
-from referee.games.precious_memories.effects import parser
-from referee.games.precious_memories.effects.parts import (
+from referee.games.precious_memories.effects.boons import Boon, Has
+from referee.games.precious_memories.effects.conditions import Condition, Count, Fits, Scored, Test, WhoseTurn
+from referee.games.precious_memories.effects.descriptions import (
+    EARLIER,
     Amount,
-    Boon,
     Bound,
     Cards,
-    Condition,
-    Has,
+    Feature,
+    Reference,
+    Side,
     Target,
-    Test,
 )
+from referee.games.precious_memories.effects.programs import Player
 from referee.games.precious_memories.messages import (
     ATTACHED,
     DECK,
@@ -28,18 +30,18 @@ from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.state import State
 from referee.games.seats import SEATS, Seat, other
 
-_KEYWORDS = {"active": Has.ACTIVE, "natural": Has.NATURAL}
+_KEYWORDS = {Feature.ACTIVE: Has.ACTIVE, Feature.NATURAL: Has.NATURAL}
 _MARKS = {
-    "that entered this turn": ("entered",),
-    "that approached this turn": ("approached",),
-    "that approached or blocked this turn": ("approached", "blocked"),
-    "that dealt a point this turn": ("scored",),
+    Feature.ENTERED: ("entered",),
+    Feature.APPROACHED: ("approached",),
+    Feature.FOUGHT: ("approached", "blocked"),
+    Feature.SCORED: ("scored",),
 }
 
 
-def players(word: str, seat: Seat) -> tuple[Seat, ...]:
-    """Whom the grammar's `player` means, on a card of `seat`."""
-    return (seat,) if word == "you" else (other(seat),) if word == "the opponent" else SEATS
+def players(player: Player | None, seat: Seat) -> tuple[Seat, ...]:
+    """Whom that means on a card of `seat`."""
+    return (seat,) if player is Player.YOU else (other(seat),) if player is Player.OPPONENT else SEATS
 
 
 class Board:
@@ -57,13 +59,13 @@ class Board:
         # What everyone sees of it, once a view has needed that.
         self.drawn: tuple[bytes, bytes] | None = None
         for seat, side in zip(SEATS, state.sides, strict=True):
-            for text, by in side.changes:
-                self.duties.append((seat, parser.boon(text), by))
+            for boon, by in side.changes:
+                self.duties.append((seat, boon, by))
             for character in side.field:
                 thing = Thing(self.cards[character.card], seat, character.area, character)
                 self.characters.append(thing)
-                for text, by in character.changes:
-                    thing.gain(parser.boon(text), by)
+                for boon, by in character.changes:
+                    thing.gain(boon, by)
                 for card, owner in character.attached:
                     support = Thing(self.cards[card], seat, ATTACHED, character)
                     support.owner, support.host = owner, character.card
@@ -112,13 +114,12 @@ class Board:
             return self.pile(self._seats(target.cards, scope)[0], DECK, target.top)
         if not target.reference:
             return self.fitting(self.pool(target.cards, scope), target.cards, scope)
-        if target.reference in ("it", "them", "the rest"):
-            return scope.others if target.reference == "the rest" else scope.these
-        if target.reference == "the attached character":
+        if target.reference in EARLIER:
+            return scope.others if target.reference is Reference.REST else scope.these
+        if target.reference is Reference.HOST:
             return [thing for thing in self.characters if scope.this and thing.serial == scope.this.serial]
-        one = {"this": scope.this, "the attacker": self.attacker, "the blocker": self.blocker}[
-            target.reference
-        ]
+        fighter = self.attacker if target.reference is Reference.ATTACKER else self.blocker
+        one = scope.this if target.reference is Reference.THIS else fighter
         return [one] if one else []
 
     def pool(self, cards: Cards, scope: Scope) -> Sequence[Thing]:
@@ -130,44 +131,47 @@ class Board:
         return self.characters + self.supports
 
     def fitting(self, things: Iterable[Thing], cards: Cards, scope: Scope) -> list[Thing]:
-        seats = self._seats(cards, scope)
+        seats, (names, traits, printed_traits) = self._seats(cards, scope), cards.keys
         found = [
             thing
             for thing in things
             if thing.owner in seats
             and (not cards.kind or thing.facts.kind == cards.kind)
             and (not cards.area or thing.area == cards.area)
-            and (not cards.names or not thing.facts.names.isdisjoint(cards.names))
-            and thing.traits.issuperset(cards.traits)
-            and thing.facts.traits.issuperset(cards.printed_traits)
+            and (not names or not thing.facts.names.isdisjoint(names))
+            and thing.traits >= traits
+            and thing.facts.traits >= printed_traits
             and (not cards.colours or thing.facts.colour in cards.colours)
         ]
-        for state in cards.states:
-            found = [thing for thing in found if self._is(thing, state, scope)]
-        for measure, bound in cards.measures:
-            least, most = self._limits(bound, measure, scope)
-            found = [thing for thing in found if least <= _measure(thing, measure) <= most]
+        for feature in cards.features:
+            found = [thing for thing in found if self._has(thing, feature, scope)]
+        for measure in cards.measures:
+            least, most = self._limits(measure.bound, measure.of, scope)
+            found = [thing for thing in found if least <= _measure(thing, measure.of) <= most]
         for name in cards.carrying:
-            hosts = {on.serial for on in self.supports if not name or name in on.facts.names}
+            hosts = {on.serial for on in self.supports if not name.key or name.key in on.facts.names}
             found = [thing for thing in found if thing.serial in hosts and thing.area in FIELD]
         return found
 
     def amount(self, amount: Amount, scope: Scope) -> int:
         if amount.each:
-            return amount.number * len(self.targets(Target(cards=amount.each), scope))
+            return amount.number * self._count(amount.each, scope)
         return amount.number * (scope.that_many if amount.that_many else 1)
 
     def holds(self, condition: Condition, scope: Scope) -> bool:
         return all(self._passes(test, scope) for test in condition)
 
+    def _count(self, cards: Cards, scope: Scope) -> int:
+        return len(self.fitting(self.pool(cards, scope), cards, scope))
+
     def _passes(self, test: Test, scope: Scope) -> bool:
-        if test.kind == "count":
-            return test.bound.least <= self.amount(Amount(1, test.cards), scope) <= test.bound.most
-        if test.kind == "is":
+        if isinstance(test, Count):
+            return test.bound.least <= self._count(test.cards, scope) <= test.bound.most
+        if isinstance(test, Fits):
             return bool(self.fitting(self.targets(test.target, scope), test.cards, scope))
-        if test.kind == "scored":
+        if isinstance(test, Scored):
             return bool(self.fitting(self._scorers(), test.cards, scope))
-        return (self.active == scope.seat) == (test.kind == "own turn")
+        return isinstance(test, WhoseTurn) and (self.active == scope.seat) == test.own
 
     def _scorers(self) -> Iterable[Thing]:
         """Each as it was when it dealt its points."""
@@ -175,46 +179,40 @@ class Board:
             for scorer in side.scorers:
                 thing = Thing(self.cards[scorer.card], seat, MAIN)
                 thing.traits = frozenset(scorer.traits)
-                thing.boons = tuple((parser.boon(text), seat) for text in scorer.keywords)
+                thing.boons = tuple((boon, seat) for boon in scorer.keywords)
                 yield thing
 
     def _seats(self, cards: Cards, scope: Scope) -> tuple[Seat, ...]:
-        if not cards.side:
+        if cards.side is None:
             return SEATS
-        return (
-            scope.seat
-            if cards.side == "your"
-            else scope.player
-            if cards.side == "their"
-            else other(scope.seat),
-        )
+        if cards.side is Side.YOUR:
+            return (scope.seat,)
+        return (scope.player if cards.side is Side.THEIR else other(scope.seat),)
 
     def _limits(self, bound: Bound, measure: str, scope: Scope) -> tuple[int, int]:
         if bound.most_own:
             return 0, _measure(scope.this, measure) if scope.this else -1
-        return bound.least, self.amount(
-            Amount(1, bound.most_counted), scope
-        ) if bound.most_counted else bound.most
+        return bound.least, self._count(bound.most_counted, scope) if bound.most_counted else bound.most
 
-    def _is(self, thing: Thing, state: str, scope: Scope) -> bool:
-        if state == "other":
+    def _has(self, thing: Thing, feature: Feature, scope: Scope) -> bool:
+        if feature is Feature.OTHER:
             return not (scope.this and thing.is_at(scope.this))
-        if state == "except it":
+        if feature is Feature.NOT_IT:
             return not any(thing.is_at(one) for one in scope.these)
-        if state in ("face-up", "face-down"):
-            return thing.area == POINTS and thing.face_down == (state == "face-down")
+        if feature in (Feature.FACE_UP, Feature.FACE_DOWN):
+            return thing.area == POINTS and thing.face_down == (feature is Feature.FACE_DOWN)
         if thing.area not in FIELD:
             return False
-        if state in ("ready", "rested"):
-            return thing.rested == (state == "rested")
-        if state in ("approaching", "blocking"):
-            fighter = self.attacker if state == "approaching" else self.blocker
+        if feature in (Feature.READY, Feature.RESTED):
+            return thing.rested == (feature is Feature.RESTED)
+        if feature in (Feature.APPROACHING, Feature.BLOCKING):
+            fighter = self.attacker if feature is Feature.APPROACHING else self.blocker
             return fighter is not None and thing.is_at(fighter)
-        if state in _KEYWORDS:
-            return thing.has(_KEYWORDS[state])
-        if state == "that didn't approach this turn":
+        if feature in _KEYWORDS:
+            return thing.has(_KEYWORDS[feature])
+        if feature is Feature.NOT_APPROACHED:
             return "approached" not in thing.marks
-        return any(mark in thing.marks for mark in _MARKS[state])
+        return any(mark in thing.marks for mark in _MARKS[feature])
 
 
 def _measure(thing: Thing, measure: str) -> int:

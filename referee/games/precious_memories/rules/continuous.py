@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from referee.games.precious_memories.effects.parts import Boon, Continuous, Has
+from referee.games.precious_memories.effects.abilities import Continuous
+from referee.games.precious_memories.effects.boons import IN_HAND, Boon, Has
+from referee.games.precious_memories.effects.descriptions import Reference
 from referee.games.precious_memories.messages import FIELD, HAND
 from referee.games.precious_memories.rules.board import Board, players
 from referee.games.precious_memories.rules.things import Scope, Thing
@@ -10,7 +12,6 @@ from referee.games.precious_memories.state import State
 
 # Other abilities look for these, so they are given first.
 _FIRST = (Has.TRAIT, Has.ACTIVE, Has.NATURAL)
-_IN_HAND = (Has.COST, Has.FREE_ENTRY)
 
 
 def board_of(state: State) -> Board:
@@ -25,7 +26,7 @@ def in_hand(board: Board, thing: Thing) -> Iterator[Boon]:
     for ability in thing.facts.abilities.continuous:
         if (
             ability.target
-            and ability.target.reference == "this"
+            and ability.target.reference is Reference.THIS
             and board.holds(ability.condition, Scope.of(thing))
         ):
             yield from ability.boons
@@ -58,7 +59,7 @@ def _work_out(board: Board) -> Board:
 def _gains(
     board: Board, ability: Continuous, scope: Scope, first: bool
 ) -> Iterator[tuple[Thing, Boon, Scope, int]]:
-    boons = [boon for boon in ability.boons if (boon.has in _FIRST) == first and boon.has not in _IN_HAND]
+    boons = [boon for boon in ability.boons if (boon.has in _FIRST) == first and boon.has not in IN_HAND]
     if boons and ability.target and board.holds(ability.condition, scope):
         for thing in board.targets(ability.target, scope):
             if thing.area in FIELD:

@@ -5,23 +5,36 @@ from collections.abc import Callable
 from referee.errors import Refusal
 from referee.games.precious_memories.messages import DISCARD, HAND, Action, Event, Question, View
 from referee.games.precious_memories.rules import approach, playing, refs, setting_up, triggers, turn
+from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.playing import Mistimed
-from referee.games.precious_memories.rules.table import Table
 from referee.games.precious_memories.state import State
 from referee.games.seats import SEATS, Seat
+from referee.locales.wording import phrase
 from referee.v1.match_pb2 import REFUSAL_CODE_NOT_YOUR_TURN
+from referee.v1.term_pb2 import Term
 
+_TOSS = "PM-5", phrase("pm.not_the_toss", "Only the winner of the toss chooses who starts, and only once.")
+_MULLIGAN = (
+    "PM-6",
+    phrase("pm.not_the_mulligan", "Each player decides on their hand once, the first player first."),
+)
 _NOT_NOW = {
-    Action.VERB_READY: ("PM-5", "You say 'ready' once, before the shuffle."),
-    Action.VERB_FIRST: ("PM-5", "Only the winner of the toss chooses who starts, and only once."),
-    Action.VERB_SECOND: ("PM-5", "Only the winner of the toss chooses who starts, and only once."),
-    Action.VERB_KEEP: ("PM-6", "Each player decides on their hand once, the first player first."),
-    Action.VERB_MULLIGAN: ("PM-6", "Each player decides on their hand once, the first player first."),
+    Action.VERB_READY: ("PM-5", phrase("pm.not_ready_time", "You say 'ready' once, before the shuffle.")),
+    Action.VERB_FIRST: _TOSS,
+    Action.VERB_SECOND: _TOSS,
+    Action.VERB_KEEP: _MULLIGAN,
+    Action.VERB_MULLIGAN: _MULLIGAN,
     Action.VERB_APPROACH: (
         "PM-17",
-        "You can name an attacker only in your own approach phase, between approaches.",
+        phrase(
+            "pm.not_approach_time",
+            "You can name an attacker only in your own approach phase, between approaches.",
+        ),
     ),
-    Action.VERB_BLOCK: ("PM-17", "You can block only when an attacker has reached the block."),
+    Action.VERB_BLOCK: (
+        "PM-17",
+        phrase("pm.not_block_time", "You can block only when an attacker has reached the block."),
+    ),
 }
 # Questions that no pass can answer.
 CHOICES = (Question.KIND_CARDS, Question.KIND_YES_OR_NO, Question.KIND_OPTION)
@@ -49,29 +62,38 @@ def decide(state: State, seat: Seat, action: Action) -> list[Event]:
     answer = _ANSWERS.get((question.kind, action.verb))
     if answer is None or seat not in waiting_for(state):
         raise _not_now(state, seat, action)
-    table = Table(state)
+    draft = Draft(state)
     if question.kind in (Question.KIND_PRIORITY, Question.KIND_ATTACKER, Question.KIND_YES_OR_NO):
-        table.flow.fired = 0
-    answer(table, seat, action, question)
-    turn.advance(table)
-    return table.finish()
+        draft.flow.fired = 0
+    answer(draft, seat, action, question)
+    turn.advance(draft)
+    return draft.finish()
 
 
 def _not_now(state: State, seat: Seat, action: Action) -> Refusal:
-    rule, message = _NOT_NOW.get(action.verb, ("", ""))
+    question = state.flow.question
+    rule, why = _NOT_NOW.get(action.verb, ("", None))
     if action.verb == Action.VERB_APPROACH and state.turn == 1 and seat == state.active:
-        rule, message = "PM-19", "The first player's first turn has no approach phase."
-    if state.flow.question.kind in CHOICES:
-        rule, message = _rule_of(state), ""
-        if seat not in waiting_for(state):
-            is_discard = rule == "PM-21" and state.flow.question.kind == Question.KIND_CARDS
-            message = f"The other player must first {'discard down to 7' if is_discard else 'make a choice'}."
-    if seat not in waiting_for(state):
-        rule = rule or ("PM-30" if state.turn else _rule_of(state))
-        return Mistimed(rule, message or "It is not your turn to act.", REFUSAL_CODE_NOT_YOUR_TURN)
+        rule, why = "PM-19", phrase("pm.first_turn", "The first player's first turn has no approach phase.")
+    if question.kind in CHOICES:
+        rule, why = _rule_of(state), None
+    if seat in waiting_for(state):
+        return Mistimed(
+            rule or _rule_of(state),
+            why or phrase("pm.not_asked", "That is not what is asked. {question}", question=_asked(question)),
+        )
+    if question.kind == Question.KIND_CARDS and rule == "PM-21":
+        why = phrase("pm.other_discards", "The other player must first discard down to 7.")
+    elif question.kind in CHOICES:
+        why = phrase("pm.other_chooses", "The other player must first make a choice.")
+    rule = rule or ("PM-30" if state.turn else _rule_of(state))
     return Mistimed(
-        rule or _rule_of(state), message or f"That is not what is asked. {state.flow.question.text}"
+        rule, why or phrase("pm.not_your_turn", "It is not your turn to act."), REFUSAL_CODE_NOT_YOUR_TURN
     )
+
+
+def _asked(question: Question) -> Term | str:
+    return question.text_code if question.HasField("text_code") else question.text
 
 
 def _rule_of(state: State) -> str:
@@ -86,20 +108,20 @@ def _rule_of(state: State) -> str:
     return "PM-21" if state.phase == View.PHASE_END else "PM-32"
 
 
-def _pass(table: Table, seat: Seat, _: Action, question: Question) -> None:
-    if question.kind == Question.KIND_ATTACKER and (refusal := approach.why_not_stop(table.board)):
+def _pass(draft: Draft, seat: Seat, _: Action, question: Question) -> None:
+    if question.kind == Question.KIND_ATTACKER and (refusal := approach.why_not_stop(draft.board)):
         raise refusal
-    table.record(Event(seat=seat, passed=Event.Passed(question=question.kind)))
+    draft.record(Event(seat=seat, passed=Event.Passed(question=question.kind)))
     if question.kind == Question.KIND_PRIORITY:
-        turn.pass_priority(table)
+        turn.pass_priority(draft)
     elif question.kind == Question.KIND_BLOCKER:
-        approach.let_through(table)
+        approach.let_through(draft)
     else:
-        turn.begin_end_phase(table)
+        turn.begin_end_phase(draft)
 
 
-def _choose(table: Table, seat: Seat, action: Action, question: Question) -> None:
-    resolving = table.flow.HasField("resolving")
+def _choose(draft: Draft, seat: Seat, action: Action, question: Question) -> None:
+    resolving = draft.flow.HasField("resolving")
     rule = "PM-34" if resolving else "PM-21"
     places = [candidate.place for candidate in question.candidates]
     picks: list[int] = []
@@ -107,43 +129,61 @@ def _choose(table: Table, seat: Seat, action: Action, question: Question) -> Non
         place = refs.find(word, places, seat)
         free = [at for at, one in enumerate(places) if one == place and at not in picks]
         if not free:
-            raise Refusal(rule, f"{word} is not among the cards left to choose from. {question.text}")
+            raise Refusal(
+                rule,
+                phrase(
+                    "pm.no_candidate",
+                    "{word} is not among the cards left to choose from. {question}",
+                    word=word,
+                    question=_asked(question),
+                ),
+            )
         picks.append(free[0])
     least, most = question.least, question.most
     if not least <= len(picks) <= most:
-        wanted = least if least == most else f"{least} to {most}"
-        raise Refusal(rule, f"Choose {wanted}, not {len(picks)}. {question.text}")
+        wanted = least if least == most else phrase("pm.range", "{least} to {most}", least=least, most=most)
+        raise Refusal(
+            rule,
+            phrase(
+                "pm.wrong_count",
+                "Choose {wanted}, not {count}. {question}",
+                wanted=wanted,
+                count=len(picks),
+                question=_asked(question),
+            ),
+        )
     if resolving:
-        table.flow.resolving.progress.answers.add(picks=picks)
+        draft.flow.resolving.progress.answers.add(picks=picks)
     else:
-        table.shift(seat, [places[at].card for at in picks], HAND, DISCARD, rule=rule)
+        draft.shift(seat, [places[at].card for at in picks], HAND, DISCARD, rule=rule)
 
 
-def _yes_or_no(table: Table, seat: Seat, action: Action, question: Question) -> None:
+def _yes_or_no(draft: Draft, seat: Seat, action: Action, question: Question) -> None:
     yes = action.verb == Action.VERB_YES
-    table.emit(seat, [question.card], answered=Event.Answered(yes=yes))
-    if table.flow.HasField("resolving"):
-        table.flow.resolving.progress.answers.add(picks=[int(yes)])
+    draft.emit(seat, [question.card], answered=Event.Answered(yes=yes))
+    if draft.flow.HasField("resolving"):
+        draft.flow.resolving.progress.answers.add(picks=[int(yes)])
     else:
-        triggers.answer_break(table, yes)
+        triggers.answer_break(draft, yes)
 
 
-def _option(table: Table, seat: Seat, action: Action, question: Question) -> None:
-    resolving = table.flow.HasField("resolving")
-    if not 1 <= action.number <= len(question.options):
-        rule = "PM-34" if resolving else "PM-21" if table.state.phase == View.PHASE_END else "PM-32"
-        raise Refusal(rule, f"The options are 1 to {len(question.options)}.")
+def _option(draft: Draft, seat: Seat, action: Action, question: Question) -> None:
+    resolving = draft.flow.HasField("resolving")
+    count = len(question.options_code or question.options)
+    if not 1 <= action.number <= count:
+        rule = "PM-34" if resolving else "PM-21" if draft.state.phase == View.PHASE_END else "PM-32"
+        raise Refusal(rule, phrase("pm.no_such_option", "The options are 1 to {count}.", count=count))
     if resolving:
-        table.flow.resolving.progress.answers.add(picks=[action.number - 1])
+        draft.flow.resolving.progress.answers.add(picks=[action.number - 1])
     else:
-        triggers.start(table, action.number - 1)
+        triggers.start(draft, action.number - 1)
 
 
-_Answer = Callable[[Table, Seat, Action, Question], None]
+_Answer = Callable[[Draft, Seat, Action, Question], None]
 
 
-def _plain(answer: Callable[[Table, Seat, Action], None]) -> _Answer:
-    return lambda table, seat, action, _: answer(table, seat, action)
+def _plain(answer: Callable[[Draft, Seat, Action], None]) -> _Answer:
+    return lambda draft, seat, action, _: answer(draft, seat, action)
 
 
 _ANSWERS: dict[tuple[int, int], _Answer] = {

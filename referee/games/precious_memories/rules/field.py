@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from referee.errors import Refusal
-from referee.games.precious_memories.effects.parts import Has
+from referee.games.precious_memories.effects.abilities import Happening
+from referee.games.precious_memories.effects.boons import Has
 from referee.games.precious_memories.messages import ATTACHED, DISCARD, FIELD, MAIN, Area
 from referee.games.precious_memories.rules.board import Board
-from referee.games.precious_memories.rules.table import Table
+from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.rules.triggers import fire
 from referee.games.seats import Seat
+from referee.locales.wording import phrase
 
 MAIN_AREA_SIZE = 5
 
@@ -24,36 +26,52 @@ def has_copy(board: Board, thing: Thing) -> bool:
 
 def why_not_on(board: Board, support: Thing, host: Thing) -> Refusal | None:
     if any(on.serial == host.serial and on.card == support.card for on in board.supports):
-        return Refusal("PM-16", f"{host} already holds {support}, and can't hold two of the same card.")
+        return Refusal(
+            "PM-16",
+            phrase(
+                "pm.holds_copy",
+                "{host} already holds {support}, and can't hold two of the same card.",
+                host=host,
+                support=support,
+            ),
+        )
     if not all(board.fitting([host], cards, Scope.of(support)) for cards in support.facts.abilities.hosts):
-        return Refusal("PM-31", f"The text of {support} doesn't allow it on {host}.")
+        return Refusal(
+            "PM-31",
+            phrase(
+                "pm.wrong_host",
+                "The text of {support} doesn't allow it on {host}.",
+                support=support,
+                host=host,
+            ),
+        )
     return None
 
 
 def bring_in(
-    table: Table, thing: Thing, area: Area, replaced: Thing | None, played: bool, rested: bool = False
+    draft: Draft, thing: Thing, area: Area, replaced: Thing | None, played: bool, rested: bool = False
 ) -> None:
-    if area == MAIN and replaced and is_full(table.board, thing.owner):
-        discard(table, [replaced], "PM-8")
-    table.move([thing], area, rested=rested, rule="PM-14" if played else "")
-    fire(table, "enters" if played else "is put onto the field", table.board.field(thing.owner)[-1])
+    if area == MAIN and replaced and is_full(draft.board, thing.owner):
+        discard(draft, [replaced], "PM-8")
+    draft.move([thing], area, rested=rested, rule="PM-14" if played else "")
+    fire(draft, Happening.ENTERS if played else Happening.PUT_ON_FIELD, draft.board.field(thing.owner)[-1])
 
 
-def attach(table: Table, support: Thing, host: Thing, rule: str = "") -> Thing:
-    table.move([support], ATTACHED, to_serial=host.serial, host_name=str(host), rule=rule)
-    attached = next(on for on in table.board.supports if (on.serial, on.card) == (host.serial, support.card))
-    fire(table, "is attached", attached, table.board.locate([host.place()])[0])
+def attach(draft: Draft, support: Thing, host: Thing, rule: str = "") -> Thing:
+    draft.move([support], ATTACHED, to_serial=host.serial, host_name_code=host.term, rule=rule)
+    attached = next(on for on in draft.board.supports if (on.serial, on.card) == (host.serial, support.card))
+    fire(draft, Happening.ATTACHED, attached, draft.board.locate([host.place()])[0])
     return attached
 
 
-def discard(table: Table, things: Sequence[Thing], rule: str = "") -> None:
+def discard(draft: Draft, things: Sequence[Thing], rule: str = "") -> None:
     for thing in things:
         if thing.area in (*FIELD, ATTACHED):
-            fire(table, "is discarded", thing)
-    table.move(things, DISCARD, rule=rule)
+            fire(draft, Happening.DISCARDED, thing)
+    draft.move(things, DISCARD, rule=rule)
 
 
-def knock_out(table: Table, things: Sequence[Thing], in_approach: bool) -> list[Thing]:
+def knock_out(draft: Draft, things: Sequence[Thing], in_approach: bool) -> list[Thing]:
     """All at once (PM-18). This is no discard (PM-32)."""
     beaten = [
         thing
@@ -61,8 +79,8 @@ def knock_out(table: Table, things: Sequence[Thing], in_approach: bool) -> list[
         if not (thing.has(Has.SURVIVES) or (in_approach and thing.has(Has.SURVIVES_APPROACH)))
     ]
     for thing in beaten:
-        fire(table, "is knocked out", thing)
+        fire(draft, Happening.KNOCKED_OUT, thing)
         if in_approach:
-            fire(table, "is knocked out in an approach", thing)
-    table.move(beaten, DISCARD, knocked_out=True, rule="PM-18" if in_approach else "")
+            fire(draft, Happening.KNOCKED_OUT_IN_APPROACH, thing)
+    draft.move(beaten, DISCARD, knocked_out=True, rule="PM-18" if in_approach else "")
     return beaten

@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from referee.errors import Refusal
-from referee.games.precious_memories.cards.card import Card
-from referee.games.precious_memories.effects.parts import Activated, Boon, Has
+from referee.games.precious_memories.cards.card import COLOURS, Card
+from referee.games.precious_memories.effects.abilities import Activated
+from referee.games.precious_memories.effects.boons import Boon, Has
 from referee.games.precious_memories.messages import DISCARD, HAND, POINTS, Event
 from referee.games.precious_memories.notation import read_ref
 from referee.games.precious_memories.rules import continuous, refs
 from referee.games.precious_memories.rules.board import Board
-from referee.games.precious_memories.rules.table import Table
+from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.state import State
 from referee.games.seats import Seat
+from referee.locales.wording import phrase
 
 
 class Price(NamedTuple):
@@ -38,7 +40,7 @@ def price_of_card(state: State, thing: Thing) -> Price:
 
 
 def price_of_ability(ability: Activated) -> Price:
-    return Price(ability.cost, ability.colour)
+    return Price(ability.cost or 0, ability.colour)
 
 
 def discounts(board: Board, thing: Thing) -> Iterator[tuple[Boon, Seat]]:
@@ -97,24 +99,52 @@ def check(board: Board, seat: Seat, price: Price, words: Sequence[str], played: 
         paid.append(thing)
     total = sum(thing.facts.source for thing in paid)
     if total < price.cost:
-        raise Refusal("PM-22", f"The cost is {price.cost}, and your payment gives {total} source.")
+        raise Refusal(
+            "PM-22",
+            phrase(
+                "pm.underpaid",
+                "The cost is {cost}, and your payment gives {total} source.",
+                cost=price.cost,
+                total=total,
+            ),
+        )
     if price.cost and not any(price.is_matched_by(thing.facts) for thing in paid):
-        series = f" or of the series {price.series}" if price.series else ""
-        raise Refusal(price.colour_rule, f"At least one of the paying cards must be {price.colour}{series}.")
+        why = phrase(
+            "pm.wrong_colour",
+            "At least one of the paying cards must be {colour}.",
+            colour=COLOURS[price.colour],
+        )
+        if price.series:
+            why = phrase(
+                "pm.wrong_series",
+                "At least one of the paying cards must be {colour} or of the series {series}.",
+                colour=COLOURS[price.colour],
+                series=price.series,
+            )
+        raise Refusal(price.colour_rule, why)
     return paid
 
 
-def pay(table: Table, seat: Seat, paid: Sequence[Thing]) -> None:
-    table.shift(seat, [thing.card for thing in paid if thing.area == HAND], HAND, DISCARD, rule="PM-22")
+def pay(draft: Draft, seat: Seat, paid: Sequence[Thing]) -> None:
+    draft.shift(seat, [thing.card for thing in paid if thing.area == HAND], HAND, DISCARD, rule="PM-22")
     if points := [thing.card for thing in paid if thing.area == POINTS]:
-        table.emit(seat, points, turned=Event.Turned(face_down=True, rule="PM-22"))
+        draft.emit(seat, points, turned=Event.Turned(face_down=True, rule="PM-22"))
 
 
 def _missing(word: str, is_point: bool, played: Sequence[Thing], seat: Seat) -> Refusal:
     if is_point:
-        return Refusal("PM-22", f"You have no face-up {word} left to pay with.")
+        return Refusal(
+            "PM-22", phrase("pm.no_point_to_pay", "You have no face-up {word} left to pay with.", word=word)
+        )
     if refs.find(word, played, seat):
         return Refusal(
-            "PM-22", f"A card can't pay for itself, and you have no other {word} left in your hand."
+            "PM-22",
+            phrase(
+                "pm.pays_for_itself",
+                "A card can't pay for itself, and you have no other {word} left in your hand.",
+                word=word,
+            ),
         )
-    return Refusal("PM-22", f"You have no {word} left in your hand to pay with.")
+    return Refusal(
+        "PM-22", phrase("pm.no_card_to_pay", "You have no {word} left in your hand to pay with.", word=word)
+    )

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from referee.errors import Refusal
-from referee.games.precious_memories.effects.parts import Activated, Has
+from referee.games.precious_memories.effects import logged
+from referee.games.precious_memories.effects.abilities import Abilities, Activated, Happening
+from referee.games.precious_memories.effects.boons import Has
 from referee.games.precious_memories.messages import (
     HAND,
     MAIN,
@@ -17,12 +19,12 @@ from referee.games.precious_memories.messages import (
 )
 from referee.games.precious_memories.rules import continuous, field, paying, refs
 from referee.games.precious_memories.rules.board import Board
-from referee.games.precious_memories.rules.table import Table
+from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.things import Scope, Thing
-from referee.games.precious_memories.rules.triggers import fire
-from referee.games.precious_memories.rules.verbs import can_negate
+from referee.games.precious_memories.rules.triggers import fire, is_allowed
 from referee.games.precious_memories.state import State
 from referee.games.seats import Seat, other
+from referee.locales.wording import Phrase, phrase
 
 
 class Mistimed(Refusal):
@@ -37,7 +39,7 @@ def moment(state: State) -> str:
 def is_in_time(state: State, seat: Seat, ability: Activated) -> bool:
     now = moment(state)
     whose = "own" if seat == state.active else "opponent"
-    return (now, whose) in ability.timings or (now, "both") in ability.timings
+    return any(timing.moment == now and timing.turn in (whose, "both") for timing in ability.timings)
 
 
 def might_act(state: State, seat: Seat) -> bool:
@@ -74,101 +76,168 @@ def why_not_play(state: State, thing: Thing) -> Refusal | None:
         else "end"
     )
     for seat, boon, by in board.duties:
-        barred = seat == thing.seat and boon.has is Has.CANT_PLAY and boon.word in ("", phase)
+        barred = seat == thing.seat and boon.has is Has.CANT_PLAY and boon.phase in ("", phase)
         if barred and board.fitting([thing], boon.cards, Scope(by, seat)):
-            return Refusal("PM-31", f"An effect says that you {boon.text}.")
-    if text.requirement and not board.holds(text.requirement, Scope.of(thing)):
-        return Refusal("PM-31", f"{thing} says: {text.requirement_text}")
+            return Refusal("PM-31", phrase("pm.cant_play", "An effect says that you {boon}.", boon=boon))
+    if text.requirements and not is_allowed(board, thing):
+        said = Abilities(requirements=text.requirements)
+        return Refusal("PM-31", phrase("pm.requirement", "{card} says: {text}", card=thing, text=said))
     if thing.facts.kind == "event":
         return _why_not_answer(state, thing, text.activated[0])
     if thing.facts.kind == "character" and field.has_copy(board, thing):
-        return Refusal("PM-10", f"{thing} is already on your field, which holds one of each character card.")
+        return Refusal(
+            "PM-10",
+            phrase(
+                "pm.copy_on_field",
+                "{card} is already on your field, which holds one of each character card.",
+                card=thing,
+            ),
+        )
     return None
 
 
 def why_not_use(state: State, thing: Thing, index: int) -> Refusal | None:
     ability = thing.facts.abilities.activated[index]
     if not is_in_time(state, thing.owner, ability):
-        return _mistimed(state, f"This ability of {thing}", ability)
+        return _mistimed(state, phrase("pm.ability_of", "This ability of {card}", card=thing), ability)
     if _spent(thing, index) in thing.marks:
-        return Refusal("PM-28", f"You have already used this ability of {thing} in this turn.")
+        return Refusal(
+            "PM-28",
+            phrase(
+                "pm.ability_used", "You have already used this ability of {card} in this turn.", card=thing
+            ),
+        )
     if ability.rests and thing.rested:
-        return Refusal("PM-26", f"This ability's cost is to rest {thing}, who is already rested.")
+        return Refusal(
+            "PM-26",
+            phrase(
+                "pm.cost_rested", "This ability's cost is to rest {card}, who is already rested.", card=thing
+            ),
+        )
     return _why_not_answer(state, thing, ability)
 
 
-def play(table: Table, seat: Seat, action: Action) -> None:
-    state, board = table.state, table.board
+def play(draft: Draft, seat: Seat, action: Action) -> None:
+    state, board = draft.state, draft.board
     thing = refs.find(action.card, board.pile(seat, HAND), seat)
     if thing is None:
-        raise Refusal("PM-13", f"{action.card} is not in your hand.")
+        raise Refusal("PM-13", phrase("pm.not_in_hand", "{word} is not in your hand.", word=action.card))
     activated = thing.facts.abilities.activated
     if not can_be_played_now(state, thing):
         if thing.facts.kind == "event":
-            raise _mistimed(state, str(thing), activated[0])
+            raise _mistimed(state, thing.facts.label, activated[0])
+        kind = (
+            phrase("pm.support", "support")
+            if thing.facts.kind == "support"
+            else phrase("pm.character", "character")
+        )
         if state.flow.stack and seat == state.active and state.flow.step == Flow.STEP_MAIN:
             raise Mistimed(
-                "PM-29", f"Only an interrupt can be played now, and {thing} is a {thing.facts.kind}."
+                "PM-29",
+                phrase(
+                    "pm.card_no_interrupt",
+                    "Only an interrupt can be played now, and {card} is a {kind}.",
+                    card=thing,
+                    kind=kind,
+                ),
             )
-        raise Mistimed("PM-13", f"{thing} is a {thing.facts.kind}, and is played in your own main phase.")
+        raise Mistimed(
+            "PM-13",
+            phrase(
+                "pm.not_main_phase",
+                "{card} is a {kind}, and is played in your own main phase.",
+                card=thing,
+                kind=kind,
+            ),
+        )
     if refusal := why_not_play(state, thing):
         raise refusal
     played = Thing(thing.facts, seat, STACK)
-    effect = Effect(kind=Effect.KIND_PLAY, seat=seat, source=played.place())
-    effect.text = activated[0].program.text if thing.facts.kind == "event" else ""
+    does = logged.fields(activated[0].program) if thing.facts.kind == "event" else {}
+    effect = Effect(kind=Effect.KIND_PLAY, seat=seat, source=played.place(), **does)
     _aim(board, thing, action, effect)
     paid = paying.check(board, seat, paying.price_of_card(state, thing), action.pay, thing)
-    _announce(table, effect)
-    table.move([thing], STACK)
-    paying.pay(table, seat, paid)
+    _announce(draft, effect)
+    draft.move([thing], STACK)
+    paying.pay(draft, seat, paid)
     for boon, by in paying.discounts(board, thing):
-        table.emit(seat, changed=Event.Changed(text=boon.text, by=by, spent=True))
-    fire(table, "is played", played, player=seat)
+        draft.emit(seat, changed=Event.Changed(**logged.fields(boon), by=by, spent=True))
+    fire(draft, Happening.PLAYED, played, player=seat)
 
 
-def use(table: Table, seat: Seat, action: Action) -> None:
-    board = table.board
+def use(draft: Draft, seat: Seat, action: Action) -> None:
+    board = draft.board
     thing = refs.find(
         action.card, [one for one in board.characters + board.supports if one.owner == seat], seat
     )
     if thing is None:
-        raise Refusal("PM-26", f"You have no {action.card} on the field.")
+        raise Refusal(
+            "PM-26", phrase("pm.not_on_field", "You have no {word} on the field.", word=action.card)
+        )
     activated, index = thing.facts.abilities.activated, max(action.number, 1) - 1
     if index >= len(activated):
-        raise Refusal("PM-26", f"{thing} has no activated ability{f' #{index + 1}' if activated else ''}.")
-    if refusal := why_not_use(table.state, thing, index):
+        why = phrase(
+            "pm.no_such_ability", "{card} has no activated ability #{number}.", card=thing, number=index + 1
+        )
+        raise Refusal(
+            "PM-26",
+            why if activated else phrase("pm.no_ability", "{card} has no activated ability.", card=thing),
+        )
+    if refusal := why_not_use(draft.state, thing, index):
         raise refusal
     ability = activated[index]
     paid = paying.check(board, seat, paying.price_of_ability(ability), action.pay, None)
-    _announce(table, Effect(kind=Effect.KIND_USE, seat=seat, source=thing.place(), text=ability.program.text))
-    table.emit(seat, spent=Event.Spent(serial=thing.serial, ability=_spent(thing, index)))
-    table.rest([thing] if ability.rests else [], True, "PM-26")
-    paying.pay(table, seat, paid)
+    _announce(
+        draft, Effect(kind=Effect.KIND_USE, seat=seat, source=thing.place(), **logged.fields(ability.program))
+    )
+    draft.emit(seat, spent=Event.Spent(serial=thing.serial, ability=_spent(thing, index)))
+    draft.rest([thing] if ability.rests else [], True, "PM-26")
+    paying.pay(draft, seat, paid)
 
 
-def _announce(table: Table, effect: Effect) -> None:
-    flow = table.flow
+def _announce(draft: Draft, effect: Effect) -> None:
+    flow = draft.flow
     if not flow.stack:
         flow.priority, flow.passes = other(effect.seat), 0  # PM-30
     flow.stack.append(effect)
-    table.emit(
-        effect.seat, [effect.source.card], announced=Event.Announced(kind=effect.kind, text=effect.text)
-    )
+    draft.announce(effect)
 
 
 def _aim(board: Board, thing: Thing, action: Action, effect: Effect) -> None:
     """Fills in where a character or a support goes."""
     seat, kind = thing.seat, thing.facts.kind
     if action.on and kind != "support":
-        raise Refusal("PM-16", f"Only a support is attached to a character, and {thing} is none.")
+        raise Refusal(
+            "PM-16",
+            phrase(
+                "pm.no_support", "Only a support is attached to a character, and {card} is none.", card=thing
+            ),
+        )
     if (action.to_support or action.replace) and kind != "character":
-        raise Refusal("PM-8", f"Only a character enters the main or the support area, and {thing} is none.")
+        raise Refusal(
+            "PM-8",
+            phrase(
+                "pm.no_character",
+                "Only a character enters the main or the support area, and {card} is none.",
+                card=thing,
+            ),
+        )
     if kind == "support":
         if not action.on:
-            raise Refusal("PM-16", f"{thing} is a support: say which character it goes on, with 'on CARD'.")
+            raise Refusal(
+                "PM-16",
+                phrase(
+                    "pm.needs_host",
+                    "{card} is a support: say which character it goes on, with 'on CARD'.",
+                    card=thing,
+                ),
+            )
         host = refs.find(action.on, board.field(seat), seat) or refs.find(action.on, board.characters, seat)
         if host is None:
-            raise Refusal("PM-16", f"There is no character {action.on} on the field.")
+            raise Refusal(
+                "PM-16",
+                phrase("pm.no_such_host", "There is no character {word} on the field.", word=action.on),
+            )
         if refusal := field.why_not_on(board, thing, host):
             raise refusal
         effect.target.CopyFrom(host.place())
@@ -176,31 +245,59 @@ def _aim(board: Board, thing: Thing, action: Action, effect: Effect) -> None:
         effect.to = SUPPORT if action.to_support else MAIN
         if effect.to == MAIN and not thing.facts.fights:
             raise Refusal(
-                "PM-9", f"{thing} has no AP and DP, and can enter only the support area: add 'to support'."
+                "PM-9",
+                phrase(
+                    "pm.support_area_only",
+                    "{card} has no AP and DP, and can enter only the support area: add 'to support'.",
+                    card=thing,
+                ),
             )
         if effect.to == MAIN and field.is_full(board, seat):
             replaced = refs.find(action.replace, board.main(seat), seat) if action.replace else None
             if replaced is None:
                 raise Refusal(
-                    "PM-8", "Your main area is full: name one of its 5 characters with 'replace CARD'."
+                    "PM-8",
+                    phrase(
+                        "pm.main_full",
+                        "Your main area is full: name one of its 5 characters with 'replace CARD'.",
+                    ),
                 )
             effect.target.CopyFrom(replaced.place())
         elif action.replace:
-            raise Refusal("PM-8", "A character is discarded only to make room in a full main area.")
+            raise Refusal(
+                "PM-8",
+                phrase("pm.main_has_room", "A character is discarded only to make room in a full main area."),
+            )
 
 
 def _why_not_answer(state: State, thing: Thing, ability: Activated) -> Refusal | None:
-    for first in ability.program.steps[:1]:
-        if first.verb == "negate" and not can_negate(state, first.text):
-            return Refusal("PM-29", f"{thing} answers only the opponent's {first.text}, and this is none.")
-    return None
+    sentences = ability.program.sentences
+    return sentences[0].why_not_begin(state, thing) if sentences else None
 
 
-def _mistimed(state: State, what: str, ability: Activated) -> Mistimed:
-    timing = " or ".join(f"[{when.title()}/{whose}]" for when, whose in ability.timings)
-    if state.flow.stack and all(when != "interrupt" for when, _ in ability.timings):
-        return Mistimed("PM-29", f"Only an interrupt can be played now. {what} has the timing {timing}.")
-    return Mistimed("PM-27", f"{what} has the timing {timing}, and this is not that moment.")
+def _mistimed(state: State, what: Phrase, ability: Activated) -> Mistimed:
+    timing: object = ability.timings[0]
+    for another in ability.timings[1:]:
+        timing = phrase("pm.either", "{one} or {other}", one=timing, other=another)
+    if state.flow.stack and all(one.moment != "interrupt" for one in ability.timings):
+        return Mistimed(
+            "PM-29",
+            phrase(
+                "pm.no_interrupt",
+                "Only an interrupt can be played now. {what} has the timing {timing}.",
+                what=what,
+                timing=timing,
+            ),
+        )
+    return Mistimed(
+        "PM-27",
+        phrase(
+            "pm.wrong_moment",
+            "{what} has the timing {timing}, and this is not that moment.",
+            what=what,
+            timing=timing,
+        ),
+    )
 
 
 def _spent(thing: Thing, index: int) -> str:

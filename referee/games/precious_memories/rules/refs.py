@@ -9,6 +9,7 @@ from referee.games.precious_memories.messages import POINTS, Place
 from referee.games.precious_memories.notation import Ref, read_ref
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.seats import Seat
+from referee.locales.wording import phrase
 
 T = TypeVar("T", Thing, Place)
 
@@ -18,8 +19,11 @@ def find(word: str, among: Sequence[T], seat: Seat) -> T | None:
     ref = read_ref(word)
     found = [one for one in among if _could_mean(ref, one, seat)]
     if different := [one for one in found if _key(one) != _key(found[0])]:
-        both = " or ".join(name(one, among, seat) for one in (found[0], different[0]))
-        raise Refusal("PM-2", f"{word} could be {both}: say which.")
+        one, other = name(found[0], among, seat), name(different[0], among, seat)
+        why = phrase(
+            "pm.ambiguous", "{word} could be {one} or {other}: say which.", word=word, one=one, other=other
+        )
+        raise Refusal("PM-2", why)
     return found[0] if found else None
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from referee.games.precious_memories.effects.parts import Step
-from referee.games.precious_memories.messages import Place, Question
+from referee.games.precious_memories.effects.programs import Player, Step
+from referee.games.precious_memories.messages import DECK, Area, Place, Question
 from referee.games.precious_memories.rules import refs
-from referee.games.precious_memories.rules.table import Table
+from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.seats import A, Seat, other
+from referee.locales.wording import Phrase, phrase
 
 
 class Asked(Exception):
@@ -16,22 +17,22 @@ class Asked(Exception):
 
 
 class Run:
-    def __init__(self, table: Table, step: Step) -> None:
-        self.table = table
+    def __init__(self, draft: Draft, step: Step) -> None:
+        self.draft = draft
         self.step = step
-        self.effect = table.flow.resolving
+        self.effect = draft.flow.resolving
         self.progress = self.effect.progress
-        self.facts = table.state.cards[self.effect.source.card]
-        seat, active = self.effect.seat, table.state.active
+        self.facts = draft.state.cards[self.effect.source.card]
+        seat, active = self.effect.seat, draft.state.active
         self.player: Seat = {
-            "you": seat,
-            "the opponent": other(seat),
-            "turn player": active,
-            "other player": other(active),
+            Player.YOU: seat,
+            Player.OPPONENT: other(seat),
+            Player.TURN_PLAYER: active,
+            Player.OTHER_PLAYER: other(active),
         }[step.player]
         self._count = "count_a" if self.player == A else "count_b"
         self._answers_used = 0
-        board = table.board
+        board = draft.board
         self.scope = Scope(
             seat,
             self.player,
@@ -42,10 +43,23 @@ class Run:
         )
 
     def targets(self) -> Sequence[Thing]:
-        return self.table.board.targets(self.step.target, self.scope)
+        return self.draft.board.targets(self.step.target, self.scope)
 
-    def amount(self) -> int:
-        return self.table.board.amount(self.step.amount, self.scope)
+    def suited(self) -> list[Thing]:
+        return [thing for thing in self.targets() if self.step.verb.suits(self, thing)]
+
+    def acted_on(self, things: Sequence[Thing], to: Area | None = None, face_down: bool = False) -> None:
+        """Counts them, and makes the targets "it": where they were, or these where they have gone `to`."""
+        if to is None:
+            self.name(thing.place() for thing in self.targets())
+        else:
+            # In a deck they can't be told from their copies.
+            self.name(
+                Place(seat=one.owner, area=to, card=one.card, face_down=face_down)
+                for one in things
+                if to != DECK
+            )
+        self.done(len(things))
 
     def name(self, places: Iterable[Place], field: str = "these") -> None:
         """Makes cards "it", or "the rest"."""
@@ -59,7 +73,7 @@ class Run:
         self.progress.fell_short = False
 
     def pick(
-        self, text: str, things: Sequence[Thing], least: int, most: int, ordered: bool = False
+        self, text: Phrase, things: Sequence[Thing], least: int, most: int, ordered: bool = False
     ) -> list[Thing]:
         candidates = candidates_of(things, self.player)
         picks = self._ask(
@@ -67,16 +81,16 @@ class Run:
         )
         return [things[at] for at in picks]
 
-    def option(self, text: str, options: Sequence[str]) -> int:
-        return self._ask(Question.KIND_OPTION, text, options=options)[0]
+    def option(self, text: Phrase, options: Sequence[Phrase]) -> int:
+        return self._ask(Question.KIND_OPTION, text, options_code=[one.term for one in options])[0]
 
-    def agrees(self, text: str) -> bool:
+    def agrees(self, text: Phrase) -> bool:
         return bool(self._ask(Question.KIND_YES_OR_NO, text)[0])
 
-    def _ask(self, kind: Question.Kind.ValueType, text: str, **fields: Any) -> Sequence[int]:
+    def _ask(self, kind: Question.Kind.ValueType, text: Phrase, **fields: Any) -> Sequence[int]:
         if self._answers_used == len(self.progress.answers):
-            text = f"{self.facts}: {text[:1].upper()}{text[1:]}"
-            self.table.ask(self.player, kind, text, card=self.facts.id, **fields)
+            text = phrase("pm.card_asks", "{card}: {question}", card=self.facts, question=text)
+            self.draft.ask(self.player, kind, text, card=self.facts.id, **fields)
             raise Asked
         self._answers_used += 1
         return list(self.progress.answers[self._answers_used - 1].picks)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.games.precious_memories.cards.card import Card
-from referee.games.precious_memories.effects.parts import Boon, Has
+from referee.games.precious_memories.effects.boons import Boon, Has
 from referee.games.precious_memories.messages import Area, Place
 from referee.games.precious_memories.state import Character
 from referee.games.seats import Seat
+from referee.v1.term_pb2 import Term
 
 
 class Thing:
@@ -40,6 +41,10 @@ class Thing:
         return str(self.facts)
 
     @property
+    def term(self) -> Term:
+        return self.facts.term
+
+    @property
     def rested(self) -> bool:
         return self.character is not None and self.character.rested
 
@@ -52,11 +57,11 @@ class Thing:
 
     def gain(self, boon: Boon, by: Seat, times: int = 1) -> None:
         if boon.has is Has.STATS:
-            self.ap += boon.stats[0] * times
-            self.dp += boon.stats[1] * times
+            self.ap += boon.ap * times
+            self.dp += boon.dp * times
             return
-        if boon.has is Has.TRAIT:
-            self.traits |= {boon.word}
+        if boon.trait:
+            self.traits |= {boon.trait.key}
         self.boons += ((boon, by),)
 
     def is_at(self, other: "Thing | Place") -> bool:

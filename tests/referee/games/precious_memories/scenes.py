@@ -12,7 +12,7 @@ from referee.games.precious_memories.game import PreciousMemories
 from referee.games.precious_memories.messages import MAIN, SUPPORT, Flow, Question, View
 from referee.games.precious_memories.options import Settings
 from referee.games.precious_memories.rules import approach, turn
-from referee.games.precious_memories.rules.table import Table
+from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.state import Character, Side, State
 from referee.games.seats import JUDGE, NOBODY, SEAT_BY_LETTER, A
 
@@ -34,7 +34,7 @@ def _id(number):
 class Scene:
     def __init__(self, position, play="", cards=""):
         """`position` is like "a main 1 2r; b hand 3", and `play` like "approach 1; b: block 4"."""
-        self.cards = catalogue(HEADER + _COINS + cards)
+        self.cards = {card.id: card.pinned({}) for card in catalogue(HEADER + _COINS + cards).values()}
         self.events = []
         self.refusal = None
         piles = {tuple(part.split()[:2]): part.split()[2:] for part in position.split(";") if part.strip()}
@@ -44,13 +44,21 @@ class Scene:
         lines = [(letter, self._paid(sides[letter], action)) for letter, action in lines]
         settings = Settings(series_pays=False, shuffles=True, first=NOBODY)
         state = State(
-            self.cards, bytes(32), settings, (sides["a"], sides["b"]), Flow(), 3, A, View.PHASE_MAIN
+            GAME.rules_version,
+            self.cards,
+            bytes(32),
+            settings,
+            (sides["a"], sides["b"]),
+            Flow(),
+            3,
+            A,
+            View.PHASE_MAIN,
         )
         state.serials = self._serials
-        table = Table(state)
-        approach.open_window(table, Flow.STEP_MAIN)
-        turn.advance(table)
-        self.state = GAME.evolve(state, table.finish())
+        draft = Draft(state)
+        approach.open_window(draft, Flow.STEP_MAIN)
+        turn.advance(draft)
+        self.state = GAME.evolve(state, draft.finish())
         for at, (letter, action) in enumerate(lines, 1):
             try:
                 self._line(SEAT_BY_LETTER[letter], action)

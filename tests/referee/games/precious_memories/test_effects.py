@@ -224,7 +224,7 @@ def test_the_examples_in_the_docs_are_in_the_language():
         line for block in re.findall(r"```effects\n(.*?)```", DOC, re.DOTALL) for line in block.splitlines()
     ]
     assert len(examples) > 15
-    assert all(parser.abilities(line) != parser.abilities("") for line in examples)
+    assert all(parser.abilities(line, {}) != parser.abilities("", {}) for line in examples)
 
 
 _WORDS = sorted({word for card in built_in().values() for word in card.definition.effect.split()})
@@ -233,7 +233,7 @@ _WORDS = sorted({word for card in built_in().values() for word in card.definitio
 @given(st.one_of(st.text(max_size=80), st.lists(st.sampled_from(_WORDS), max_size=12).map(" ".join)))
 def test_any_text_is_read_or_refused_with_a_place(text):
     try:
-        parser.abilities(text)
+        parser.abilities(text, {})
     except BadInput as error:
         assert "column" in str(error)
 

@@ -8,9 +8,11 @@ from referee.errors import BadInput, TooLarge
 from referee.games.game import Materials
 from referee.games.precious_memories.cards.decks import Format, read_deck, starter_decks
 from referee.games.precious_memories.cards.sets import built_in, catalogue, read_set
+from referee.match.setups import prepare_setup
 from referee.text.decoding import decode
 from referee.v1.match_pb2 import Setup
 from tests.referee.games.precious_memories.scenes import GAME, HEADER
+from tests.support.matches import match_request
 
 ROWS = (
     "Club,01-001,平沢 唯,character,red,2,1,20,10,制服/音楽,Active.\n"
@@ -30,8 +32,21 @@ def ids(text, cards=None):
     return [card.id for card in read_deck(text, cards or built_in(), Format())]
 
 
+def prepared(options, materials):
+    request = match_request(GAME.id, decks=materials.decks, cards=materials.cards, options=options)
+    return prepare_setup(request, "", b"").precious_memories
+
+
+def is_the_same_as_text(stock):
+    """But for how its effects are spelt."""
+    again = prepared({}, GAME.materials(Setup(rules_version=GAME.rules_version, precious_memories=stock)))
+    for card, original in zip(again.cards, stock.cards, strict=True):
+        card.effect = original.effect
+    return again == stock
+
+
 def test_a_set_gives_its_cards_with_english_readings():
-    yui = read_set(CLEAN)["Club/01-001"].with_readings()
+    yui = read_set(CLEAN)["Club/01-001"].shown()
     assert (yui.name, yui.reading, yui.colour, yui.cost, yui.source, yui.ap, yui.dp) == (
         "平沢 唯",
         "Yui Hirasawa",
@@ -129,14 +144,14 @@ def test_files_past_the_limits_are_refused(read, text):
 
 def test_a_setup_holds_its_definitions_so_an_erratum_never_changes_it():
     erratum = HEADER + 'K-ON,01-001,=Yui,character,blue,0,1,50,50,a/b,"Active.\nNatural 1."\n'
-    stock = GAME.prepare({}, Materials((DECK, starter_decks()["yui-and-mio"]), erratum))
+    stock = prepared({}, Materials((DECK, starter_decks()["yui-and-mio"]), erratum))
     assert (stock.cards[0].name, stock.cards[0].ap, stock.cards[1]) == (
         "=Yui",
         50,
-        built_in()["K-ON/01-002"].definition,
+        built_in()["K-ON/01-002"].pinned({}).definition,
     )
     assert {card.id for card in stock.cards} == {card for deck in stock.decks for card in deck.cards}
-    assert GAME.prepare({}, GAME.materials(Setup(precious_memories=stock))) == stock
+    assert is_the_same_as_text(stock)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +159,7 @@ def test_a_setup_holds_its_definitions_so_an_erratum_never_changes_it():
 )
 def test_an_options_bad_value_is_named(options):
     with pytest.raises(BadInput, match=f"Option {next(iter(options))}"):
-        GAME.prepare(options, Materials((DECK, DECK)))
+        prepared(options, Materials((DECK, DECK)))
 
 
 def damaged(text):
@@ -162,8 +177,8 @@ def damaged(text):
 @given(damaged(CLEAN), damaged(DECK.replace("01-", "K-ON/01-")))
 def test_damaged_files_are_refused_clearly_or_make_a_setup_that_round_trips(cards, deck):
     try:
-        stock = GAME.prepare({}, Materials((deck, deck), cards))
+        stock = prepared({}, Materials((deck, deck), cards))
     except BadInput as error:
         assert error.summary
     else:
-        assert GAME.prepare({}, GAME.materials(Setup(precious_memories=stock))) == stock
+        assert is_the_same_as_text(stock)

@@ -6,7 +6,7 @@ import pytest
 
 from referee.errors import BadInput
 from referee.games.precious_memories.cards import decks, sets
-from referee.games.precious_memories.cards.readings import data, key, reading
+from referee.games.precious_memories.cards.readings import data, readings, squeezed
 from referee.games.precious_memories.effects.words import words
 from tests.referee.games.precious_memories.scenes import Scene, outcome
 
@@ -39,9 +39,13 @@ def test_unsupported_cards_are_refused_with_their_reason():
         decks.read_deck("1 01-141", CARDS, decks.Format())
 
 
+def key(word):
+    return squeezed(readings().get(squeezed(word), word))
+
+
 def test_every_name_and_trait_has_a_reading():
     facts = {word for card in CARDS.values() for word in (card.definition.name, *card.definition.traits)}
-    assert [word for word in facts if not reading(word)] == []
+    assert [word for word in facts if squeezed(word) not in readings()] == []
 
 
 def test_effects_name_only_cards_and_traits_that_exist():

@@ -1,6 +1,7 @@
 """The game while one action is worked out: a private copy, and the events so far."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -13,6 +14,7 @@ from referee.games.precious_memories.messages import (
     HAND,
     HIDDEN,
     Area,
+    Effect,
     Event,
     Flow,
     Question,
@@ -22,10 +24,11 @@ from referee.games.precious_memories.rules.continuous import board_of
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.precious_memories.state import State, apply
 from referee.games.seats import NOBODY, A, B, Seat, letter
+from referee.locales.wording import Phrase
 from referee.v1.result_pb2 import Result, Score
 
 
-class Table:
+class Draft:
     def __init__(self, state: State) -> None:
         self.state = state.copy()
         self.events: list[Event] = []
@@ -51,13 +54,20 @@ class Table:
         apply(self.state, event)
         self.events.append(event)
 
-    def ask(self, seat: Seat, kind: Question.Kind.ValueType, text: str, **fields: Any) -> None:
-        self.flow.question.CopyFrom(Question(seat=seat, kind=kind, text=text, **fields))
+    def ask(self, seat: Seat, kind: Question.Kind.ValueType, text: Phrase, **fields: Any) -> None:
+        self.flow.question.CopyFrom(_question(seat, kind, text))
+        if fields:
+            self.flow.question.MergeFrom(Question(**fields))
 
-    def end(self, winner: Seat, reason: str, rule: str) -> None:
+    def announce(self, effect: Effect) -> None:
+        tree = effect.tree if effect.HasField("tree") else None
+        announced = Event.Announced(kind=effect.kind, text=effect.text, tree=tree)
+        self.emit(effect.seat, [effect.source.card], announced=announced)
+
+    def end(self, winner: Seat, reason: Phrase, rule: str) -> None:
         score = Score(wins_a=int(winner == A), wins_b=int(winner == B), draws=int(winner == NOBODY))
         self.flow.ClearField("question")
-        self.record(Event(ended=Result(winner=winner, reason=reason, rule=rule, score=score)))
+        self.record(Event(ended=Result(winner=winner, reason_code=reason.term, rule=rule, score=score)))
 
     def shift(self, seat: Seat, cards: Sequence[str], origin: Area, to: Area, **how: Any) -> None:
         """Moves cards of one owner and one place."""
@@ -97,6 +107,11 @@ class Table:
 
     def key(self) -> bytes:
         return shuffle.mix(self.state.seed, [side.words or "" for side in self.state.sides])
+
+
+@lru_cache(4096)
+def _question(seat: Seat, kind: Question.Kind.ValueType, text: Phrase) -> Question:
+    return Question(seat=seat, kind=kind, text_code=text.term)
 
 
 def _origin(thing: Thing) -> tuple[Seat, Area, bool, int]:

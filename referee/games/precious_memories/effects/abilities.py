@@ -1,0 +1,172 @@
+"""The kinds of ability, and a card's whole effect."""
+
+from enum import Enum
+
+from referee.games.precious_memories.effects import boons, conditions
+from referee.games.precious_memories.effects.boons import IN_HAND, KEYWORDS, Boon, Has
+from referee.games.precious_memories.effects.conditions import Condition
+from referee.games.precious_memories.effects.descriptions import EARLIER, THIS, Cards, Target
+from referee.games.precious_memories.effects.part import Nonsense, Part, capital, joined
+from referee.games.precious_memories.effects.programs import Player, Program
+from referee.games.precious_memories.messages import HAND
+
+
+class Continuous(Part):
+    condition: Condition
+    boons: tuple[Boon, ...]
+    # One of the two.
+    target: Target | None = None
+    player: Player | None = None
+
+    def check(self) -> None:
+        target = self.target
+        if target is None:
+            if self.boons[0].has is Has.DISCOUNT:
+                raise Nonsense(
+                    "'next' needs a timing or a trigger; or write: Each event in your hand costs 1 less"
+                )
+            return
+        if target.reference in EARLIER or any(boon.times.that_many for boon in self.boons):
+            raise Nonsense("a continuous ability follows no action that 'it' or 'that many' could mean")
+        in_hand = [boon.has in IN_HAND for boon in self.boons]
+        if target.cards.area == HAND and not all(in_hand):
+            raise Nonsense("only the cost and Free entry of a card in hand can change")
+        if any(in_hand) and target.cards.area != HAND and target != THIS:
+            raise Nonsense("a cost or Free entry is for 'this', or for cards 'in your hand'")
+        if target.cards.area != HAND:
+            target.check_on_field()
+
+    def english(self) -> str:
+        target, first = self.target, self.boons[0]
+        if target == THIS and first.has in KEYWORDS and not (self.condition or self.boons[1:]):
+            return f"{first.english().removeprefix('has ')}."
+        if target is None:
+            said = (self.player or Player.YOU).does(first.english())
+        elif target.cards.area == HAND:
+            said = f"each {target.cards.english(many=False)} {boons.english(self.boons, plural=False)}"
+        else:
+            said = f"{target} {boons.english(self.boons, target.is_plural)}"
+        return capital(joined(self.condition and f"while {conditions.english(self.condition)},", f"{said}."))
+
+
+class Timing(Part):
+    # "main", "approach" or "interrupt"; and "own", "opponent" or "both".
+    moment: str
+    turn: str = "both"
+
+    def english(self) -> str:
+        return f"[{self.moment.title()}/{self.turn}]"
+
+
+class Activated(Part):
+    timings: tuple[Timing, ...]
+    program: Program
+    cost: int | None = None
+    colour: str = ""
+    rests: bool = False
+
+    def check(self) -> None:
+        self.program.check_steps()
+        if self.program.needs_an_interrupt and any(timing.moment != "interrupt" for timing in self.timings):
+            raise Nonsense("only an interrupt has something to negate")
+
+    def english(self) -> str:
+        cost = self.cost is not None and f"[{joined('cost', str(self.cost), self.colour)}]"
+        # A blank event has a timing, and nothing to say.
+        return f"{joined(*self.timings, cost, self.rests and '[rest]')}: {self.program}" * bool(
+            self.program.sentences
+        )
+
+
+class Happening(Enum):
+    ENTERS = "enters"
+    PUT_ON_FIELD = "is put onto the field"
+    APPROACHES = "approaches"
+    BLOCKS = "blocks"
+    BLOCKED = "is blocked"
+    SCORES = "deals a point"
+    KNOCKED_OUT = "is knocked out"
+    KNOCKED_OUT_IN_APPROACH = "is knocked out in an approach"
+    DISCARDED = "is discarded"
+    RESTED = "is rested"
+    ATTACHED = "is attached"
+    PLAYED = "is played"
+    TURN_ENDS = "turn ends"
+
+
+class Cause(Part):
+    happening: Happening
+    once: bool = False
+    subject: Target | None = None
+    # What rested the subject, or what it is attached to.
+    other: Target | None = None
+    # Who played it, or whose turn it is.
+    player: Player = Player.EACH
+
+    def check(self) -> None:
+        for target in filter(None, (self.subject, self.other)):
+            target.cards.check_public()
+
+    def english(self) -> str:
+        if self.subject is None:
+            return f"At the end of {'your' if self.player is Player.YOU else 'each'} turn"
+        said = f"{_watched(self.subject)} {self.happening.value}"
+        if self.happening is Happening.PLAYED:
+            said = self.player.does(f"play {_watched(self.subject)}")
+        elif self.other:
+            link = "to" if self.happening is Happening.ATTACHED else "by the effect of"
+            said += f" {link} {_watched(self.other)}"
+        return f"{'When' if self.once else 'Every time'} {said}"
+
+
+class Triggered(Part):
+    cause: Cause
+    condition: Condition
+    program: Program
+
+    def check(self) -> None:
+        self.program.check_steps()
+        if self.program.needs_an_interrupt:
+            raise Nonsense("only an interrupt has something to negate")
+
+    def english(self) -> str:
+        when, does = (
+            joined(self.cause, self.condition and f"while {conditions.english(self.condition)}"),
+            self.program.english(),
+        )
+        return f"{when}, {does[:1].lower()}{does[1:]}"
+
+
+class Requirement(Part):
+    condition: Condition
+
+    def english(self) -> str:
+        return f"Play only if {conditions.english(self.condition)}."
+
+
+class Abilities(Part):
+    breaks: bool = False
+    requirements: tuple[Requirement, ...] = ()
+    hosts: tuple[Cards, ...] = ()
+    continuous: tuple[Continuous, ...] = ()
+    activated: tuple[Activated, ...] = ()
+    triggered: tuple[Triggered, ...] = ()
+
+    def check_as_stored(self) -> None:
+        """Holds a tree from a log to what reading a card's text would have held it to."""
+        for part in self.walk():
+            if not isinstance(part, Part) or part.written:
+                raise Nonsense("its tree holds words that could say anything")
+            part.check()
+
+    def english(self) -> str:
+        hosts = (f"Attach only to {cards.one()}." for cards in self.hosts)
+        rest = map(str, (*self.continuous, *self.activated, *self.triggered))
+        return joined(self.breaks and "Break.", *self.requirements, *hosts, *rest)
+
+
+def _watched(target: Target) -> str:
+    if target.reference:
+        return str(target)
+    words = target.cards.english(many=False)
+    return f"an{words}" if words.startswith("other ") else words if words[0] == '"' else target.cards.one()

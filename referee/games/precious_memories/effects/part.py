@@ -1,0 +1,41 @@
+"""What every part of an effect's tree can do."""
+
+from dataclasses import field
+from functools import cached_property
+
+from referee.locales.wording import QUOTABLE
+from referee.terms import Node
+
+
+class Nonsense(Exception):
+    """The words fit the grammar, but could never work."""
+
+
+class Part(Node):
+    # Only under EFFECTS_AS_TEXT: its own words on the card, which then stand for it in the log.
+    written: str = field(default="", kw_only=True)
+
+    def __str__(self) -> str:
+        return self._words
+
+    @cached_property
+    def _words(self) -> str:
+        return self.written or self.english()
+
+    def english(self) -> str:
+        """Words that read back to the same part."""
+        raise NotImplementedError
+
+    def check(self) -> None:
+        """Raises Nonsense. The parts within it have had their turn."""
+
+
+QUOTABLE.append(Part)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def joined(*words: object) -> str:
+    return " ".join(str(word) for word in words if word)

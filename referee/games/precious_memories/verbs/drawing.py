@@ -1,0 +1,33 @@
+"""Taking cards from the top of one's deck."""
+
+from referee.games.precious_memories.effects.descriptions import Amount, counted
+from referee.games.precious_memories.effects.part import joined
+from referee.games.precious_memories.effects.programs import Verb
+from referee.games.precious_memories.rules import triggers
+from referee.games.precious_memories.rules.run import Run
+
+
+class Draw(Verb):
+    amount: Amount
+
+    def english(self) -> str:
+        amount = self.amount
+        return (
+            "draw that many cards"
+            if amount.that_many
+            else joined("draw", counted(amount.number, "card"), amount.english())
+        )
+
+    def do(self, run: Run) -> None:
+        wanted = run.draft.board.amount(self.amount, run.scope)
+        run.done(len(run.draft.draw(run.player, wanted)), max(wanted, 1))
+
+
+class Take(Verb):
+    points: int
+
+    def english(self) -> str:
+        return f"take {counted(self.points, 'point')}"
+
+    def do(self, run: Run) -> None:
+        run.done(len(triggers.deal_points(run.draft, run.player, self.points)))

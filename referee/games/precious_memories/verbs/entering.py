@@ -1,0 +1,82 @@
+"""Putting characters into the main or the support area."""
+
+from collections.abc import Iterator
+
+from referee.games.precious_memories.effects.descriptions import AREAS
+from referee.games.precious_memories.effects.part import Nonsense
+from referee.games.precious_memories.messages import FIELD, MAIN, NOWHERE, SUPPORT, Area
+from referee.games.precious_memories.rules import field
+from referee.games.precious_memories.rules.run import Run
+from referee.games.precious_memories.rules.things import Thing
+from referee.games.precious_memories.verbs.targeted import Targeted
+from referee.locales.wording import phrase
+
+# A character, its new area, and the one that it replaces there.
+_Plan = tuple[Thing, Area, Thing | None]
+
+
+class ToField(Targeted):
+    rested: bool = False
+
+    def english(self) -> str:
+        return f"put {self.target} onto the field{' rested' * self.rested}"
+
+    def check(self) -> None:
+        if not (self.target.reference or self.target.cards.among or self.target.cards.area):
+            raise Nonsense("say where the cards are, such as 'from your hand'")
+        super().check()
+
+    def suits(self, run: Run, thing: Thing) -> bool:
+        return thing.facts.kind == "character" and not field.has_copy(run.draft.board, thing)
+
+    def do(self, run: Run) -> None:
+        plans = list(_plans(run, NOWHERE))
+        for thing, area, replaced in plans:
+            field.bring_in(run.draft, thing, area, replaced, played=False, rested=self.rested)
+        _name_arrived(run, plans)
+
+
+class Shift(Targeted):
+    to: Area
+
+    def english(self) -> str:
+        return f"move {self.target} to {AREAS[self.to]}"
+
+    def suits(self, run: Run, thing: Thing) -> bool:
+        return thing.area in FIELD and thing.area != self.to and (thing.facts.fights or self.to != MAIN)
+
+    def do(self, run: Run) -> None:
+        plans = list(_plans(run, self.to))
+        for thing, area, replaced in plans:
+            field.discard(run.draft, [replaced] if replaced else [], "PM-8")
+            run.draft.move([thing], area)
+        _name_arrived(run, plans)
+
+
+def _plans(run: Run, to: Area) -> Iterator[_Plan]:
+    """With no area given, the player says which."""
+    things = list({(thing.owner, thing.card): thing for thing in run.suited()}.values())
+    mains = {thing.owner: run.draft.board.main(thing.owner) for thing in things}
+    room = {owner: field.MAIN_AREA_SIZE - len(main) for owner, main in mains.items()}
+    for thing in things:
+        area, replaced = to or SUPPORT, None
+        if not to and thing.facts.fights and (room[thing.owner] or mains[thing.owner]):
+            areas = phrase("pm.main_area", "The main area"), phrase("pm.support_area", "The support area")
+            area = (MAIN, SUPPORT)[
+                run.option(phrase("pm.where", "Where does {card} go?", card=thing.facts), areas)
+            ]
+        if area == MAIN and room[thing.owner]:
+            room[thing.owner] -= 1
+        elif area == MAIN and mains[thing.owner]:
+            question = phrase("pm.make_room", "The main area is full: discard 1 character.")
+            [replaced] = run.pick(question, mains[thing.owner], 1, 1)
+            mains[thing.owner].remove(replaced)
+        elif area == MAIN:
+            continue
+        yield thing, area, replaced
+
+
+def _name_arrived(run: Run, plans: list[_Plan]) -> None:
+    arrived = {(thing.owner, thing.card) for thing, _, _ in plans}
+    run.name(thing.place() for thing in run.draft.board.characters if (thing.seat, thing.card) in arrived)
+    run.done(len(plans))

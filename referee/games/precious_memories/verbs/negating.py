@@ -1,0 +1,47 @@
+"""Interrupts that undo what they answer (PM-29)."""
+
+from referee.errors import Refusal
+from referee.games.precious_memories.effects.programs import Verb
+from referee.games.precious_memories.messages import DISCARD, STACK, Effect, Event
+from referee.games.precious_memories.rules.run import Run
+from referee.games.precious_memories.rules.things import Thing
+from referee.games.precious_memories.state import State
+from referee.locales.wording import phrase
+
+
+class Negate(Verb):
+    # "card" or a kind of card; "ability" or "character ability".
+    what: str
+    needs_an_interrupt = True
+
+    def english(self) -> str:
+        return f"negate the answered {self.what}"
+
+    def why_not_begin(self, state: State, source: Thing) -> Refusal | None:
+        why = phrase(
+            "pm.wrong_answer",
+            "{card} answers only the opponent's {what}, and this is none.",
+            card=source,
+            what=self.what,
+        )
+        return None if self._answers(state) else Refusal("PM-29", why)
+
+    def do(self, run: Run) -> None:
+        draft = run.draft
+        negates = self._answers(draft.state)
+        if negates:
+            answered = draft.flow.stack[-1]
+            draft.emit(answered.seat, [answered.source.card], negated=Event.Negated())
+            if answered.kind == Effect.KIND_PLAY:
+                draft.shift(answered.seat, [answered.source.card], STACK, DISCARD, rule="PM-29")
+            del draft.flow.stack[-1]
+        run.done(int(negates))
+
+    def _answers(self, state: State) -> bool:
+        if not state.flow.stack:
+            return False
+        answered = state.flow.stack[-1]
+        kind = state.cards[answered.source.card].kind
+        return self.what in (
+            ("ability", f"{kind} ability") if answered.kind == Effect.KIND_USE else ("card", kind)
+        )

@@ -1,0 +1,11 @@
+"""How the released versions of the rules differ. A match is played, verified and shown under its own."""
+
+LATEST = 2
+
+# Each difference, and the versions that have it.
+# Logs hold effects as text, which is read again. Two triggers that are spelt differently are different.
+EFFECTS_AS_TEXT = range(1, 2)
+# Logs pin no readings, and events no cards: they are those of cards/data/version-1, which never changes.
+CARDS_OF_VERSION_1 = range(1, 2)
+# "At the end of this turn, …" loses all that stands before its first full-width comma.
+DELAY_CUT_AT_WIDE_COMMA = range(1, 2)

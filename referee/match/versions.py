@@ -1,0 +1,61 @@
+"""The versions of the referee's own rules, which hold in every game, and how the released ones differ."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from google.protobuf.message import Message
+
+from referee.errors import CannotJudge, Refusal
+from referee.games.game import AnyGame
+from referee.locales import sentences
+from referee.v1.log_pb2 import Record, RefusalRecord
+from referee.v1.match_pb2 import Refused, Setup
+
+LATEST = 2
+
+# Each difference, and the versions that have it.
+# Records hold English where later ones hold codes. A match that goes on is still readable by release 1.0.
+SENTENCES_IN_LOG = range(1, 2)
+
+
+class Versions(NamedTuple):
+    """The rules that a match is played under, from its first record to its last."""
+
+    game: int
+    referee: int
+
+    @classmethod
+    def of(cls, setup: Setup) -> "Versions":
+        return cls(setup.rules_version, setup.referee_version or 1)
+
+    def check_known(self, game: AnyGame) -> None:
+        if self.game > game.rules_version or self.referee > LATEST:
+            under = f"rules version {self.game}, and version {self.referee} of the referee's own"
+            raise CannotJudge(f"This match is under {under}: it needs a later referee.")
+
+
+def ready_to_log(setup: Setup, record: Record | RefusalRecord) -> None:
+    """Gives a new record, in place, the form that its match's records have."""
+    if Versions.of(setup).referee in SENTENCES_IN_LOG:
+        sentences.fill(record, keep_codes=False)
+    elif isinstance(record, RefusalRecord):
+        sentences.empty(record.refused)
+
+
+def are_same_events(setup: Setup, stored: Sequence[Message], decided: Sequence[Message]) -> bool:
+    """Sentences are never compared: `stored` is given the decided codes in their place."""
+    if len(stored) != len(decided):
+        return False
+    for old, coded in zip(stored, decided, strict=True):
+        if old != coded:
+            if Versions.of(setup).referee in SENTENCES_IN_LOG:
+                sentences.take_codes(old, coded)
+            if old != coded:
+                return False
+    return True
+
+
+def is_same_refusal(setup: Setup, stored: Refused, decided: Refusal) -> bool:
+    """As `are_same_events`."""
+    coded = Refused(code=decided.code, rule=decided.rule, message_code=decided.why.term, number=stored.number)
+    return are_same_events(setup, [stored], [coded])
