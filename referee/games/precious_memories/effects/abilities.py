@@ -66,7 +66,6 @@ class Activated(Part):
     rests: bool = False
 
     def check(self) -> None:
-        self.program.check_steps()
         if self.program.needs_an_interrupt and any(timing.moment != "interrupt" for timing in self.timings):
             raise Nonsense("only an interrupt has something to negate")
 
@@ -125,7 +124,6 @@ class Triggered(Part):
     program: Program
 
     def check(self) -> None:
-        self.program.check_steps()
         if self.program.needs_an_interrupt:
             raise Nonsense("only an interrupt has something to negate")
 
@@ -158,6 +156,8 @@ class Abilities(Part):
             if not isinstance(part, Part) or part.written:
                 raise Nonsense("its tree holds words that could say anything")
             part.check()
+            if isinstance(part, Activated | Triggered):
+                part.program.check_steps()
 
     def english(self) -> str:
         hosts = (f"Attach only to {cards.one()}." for cards in self.hosts)

@@ -113,6 +113,12 @@ def _sentences(*clauses: Verb | Program) -> Program:
     return Program(sum((one.sentences if isinstance(one, Program) else (one,) for one in clauses), ()))
 
 
+def _program(*clauses: Verb | Program) -> Program:
+    program = _sentences(*clauses)
+    program.check_steps()
+    return program
+
+
 def _then(clause: Verb | Program) -> Program:
     first, *rest = _sentences(clause).sentences
     return Program((replace(first, then=True), *rest))
@@ -172,7 +178,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "on_end": lambda: Cause(Happening.TURN_ENDS),
     "on_own_end": lambda: Cause(Happening.TURN_ENDS, player=Player.YOU),
     # Sentences
-    "program": _sentences,
+    "program": _program,
     "body": _sentences,
     "then": _then,
     "and_then": lambda first, second: _sentences(first, _then(second)),

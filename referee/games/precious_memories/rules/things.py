@@ -60,7 +60,7 @@ class Thing:
             self.ap += boon.ap * times
             self.dp += boon.dp * times
             return
-        if boon.trait:
+        if boon.has is Has.TRAIT and boon.trait:
             self.traits |= {boon.trait.key}
         self.boons += ((boon, by),)
 
