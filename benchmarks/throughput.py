@@ -37,7 +37,7 @@ class Run(NamedTuple):
     p99_ms: float
 
 
-def _bench(game: str, server: Server) -> list[str]:
+def bench_command(game: str, server: Server) -> list[str]:
     target = ["--server", server.address, "--token", servers.ORGANISER_TOKEN]
     return [sys.executable, "-m", "referee_cli", "bench", "--json", "--game", game, *target]
 
@@ -52,9 +52,9 @@ def _boardgame_io(*store: str) -> Contender:
 def contenders() -> dict[str, Contender]:
     floor = partial(servers.started, sys.executable, "-m", "benchmarks.floor", "{}")
     found = {
-        "referee, BASH&SMASH!": Contender(servers.referee, partial(_bench, "bash-and-smash")),
-        "referee, Precious Memories": Contender(servers.referee, partial(_bench, "precious-memories")),
-        "floor: gRPC, append, sign": Contender(floor, partial(_bench, "bash-and-smash")),
+        "referee, BASH&SMASH!": Contender(servers.referee, partial(bench_command, "bash-and-smash")),
+        "referee, Precious Memories": Contender(servers.referee, partial(bench_command, "precious-memories")),
+        "floor: gRPC, append, sign": Contender(floor, partial(bench_command, "bash-and-smash")),
     }
     if shutil.which("npm") is None:
         print("boardgame.io is left out: it needs Node and npm.")

@@ -146,6 +146,10 @@ class Game(ABC, Generic[State, Action, Event, View]):
     def result(self, state: State) -> Result | None:
         """The result, with its score and its `reason_code`, once the game's own rules have ended it."""
 
+    def result_after(self, state: State, events: Sequence[Event]) -> Result | None:
+        """Asked at every action, so override it if the events tell without being folded."""
+        return self.result(self.evolve(state, events))
+
     def score(self, state: State) -> Score:
         """The rounds finished so far."""
         return Score()

@@ -1,11 +1,10 @@
 """A message's sentence fields: each `X` that has an `X_code` beside it, at any depth."""
 
-from collections.abc import Iterator
+from functools import cache
 from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
-from referee.locales import catalogue
 from referee.locales.wording import worded
 from referee.v1.term_pb2 import Term
 
@@ -18,9 +17,7 @@ def fill(message: M, keep_codes: bool = True) -> M:
     """Words each code, in place."""
     for holder, _, name, code in _coded(message, message):
         if isinstance(code, Term):
-            # A client keeps the server's words for a game that only the server has.
-            if not getattr(holder, name) or catalogue.english(code.code):
-                setattr(holder, name, worded(code))
+            setattr(holder, name, worded(code))
         else:
             getattr(holder, name)[:] = map(worded, code)
         if not keep_codes:
@@ -48,17 +45,24 @@ def take_codes(old: Message, coded: Message) -> None:
         getattr(holder, name + _CODE).MergeFrom(code)
 
 
-def _coded(message: Message, twin: Message) -> Iterator[tuple[Any, Any, str, Any]]:
+def _coded(message: Message, twin: Message) -> list[tuple[Any, Any, str, Any]]:
     """Each part that has a code, the same part of the twin, the sentence's name, and the code."""
+    found = []
     for field, value in message.ListFields():
-        kind = field.message_type
-        if kind is Term.DESCRIPTOR:
-            if field.name.endswith(_CODE):
-                yield message, twin, field.name.removesuffix(_CODE), value
-        elif kind is None:
+        if not _leads_to_a_code(field):
             continue
+        if field.name.endswith(_CODE):
+            found.append((message, twin, field.name.removesuffix(_CODE), value))
         elif not field.is_repeated:
-            yield from _coded(value, getattr(twin, field.name))
-        elif not kind.GetOptions().map_entry:
+            found += _coded(value, getattr(twin, field.name))
+        else:
             for pair in zip(value, getattr(twin, field.name), strict=False):
-                yield from _coded(*pair)
+                found += _coded(*pair)
+    return found
+
+
+@cache
+def _leads_to_a_code(field: Any) -> bool:
+    if field.message_type is Term.DESCRIPTOR:
+        return bool(field.name.endswith(_CODE))
+    return field.message_type is not None and any(map(_leads_to_a_code, field.message_type.fields))

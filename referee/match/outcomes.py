@@ -14,7 +14,7 @@ from referee.v1.result_pb2 import Result, Score
 def game_events(game: AnyGame, play: Any, events: Sequence[Any]) -> list[Event]:
     """A game's events as a match's, and the result if they end it."""
     wrapped = [Event(**{game.field: event}) for event in events]
-    result = game.result(game.evolve(play, events))
+    result = game.result_after(play, events)
     return wrapped if result is None else [*wrapped, Event(ended=result)]
 
 

@@ -64,6 +64,9 @@ class BashAndSmash(Game[State, Action, Event, View]):
     def result(self, state: State) -> Result | None:
         return rules.result(state)
 
+    def result_after(self, state: State, events: Sequence[Event]) -> Result | None:
+        return super().result_after(state, events) if events[-1].HasField("round_ended") else None
+
     def score(self, state: State) -> Score:
         return rules.score(state)
 

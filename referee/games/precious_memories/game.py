@@ -80,6 +80,9 @@ class PreciousMemories(Game[State, Action, Event, View]):
     def result(self, state: State) -> Result | None:
         return state.result
 
+    def result_after(self, state: State, events: Sequence[Event]) -> Result | None:
+        return next((event.ended for event in events if event.HasField("ended")), None)
+
     def score(self, state: State) -> Score:
         return state.result.score if state.result else Score()
 

@@ -96,6 +96,8 @@ class State:
     result: Result | None = None
     # What the rules have worked out from the cards as they lie, kept until one of them changes.
     board: Any = field(default=None, compare=False, repr=False)
+    # The events last decided here, and the state that they led to, so that `evolve` needn't apply them again.
+    decided: "tuple[list[Event], State] | None" = field(default=None, compare=False, repr=False)
 
     def side(self, seat: Seat) -> Side:
         return self.sides[seat - 1]
@@ -119,6 +121,9 @@ class State:
 
 
 def evolve(state: State, events: Sequence[Event]) -> State:
+    decided, state.decided = state.decided, None
+    if decided and decided[0] == events:
+        return decided[1]
     state = state.copy()
     for event in events:
         apply(state, event)

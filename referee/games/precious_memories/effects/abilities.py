@@ -1,6 +1,7 @@
 """The kinds of ability, and a card's whole effect."""
 
 from enum import Enum
+from functools import cached_property
 
 from referee.games.precious_memories.effects import boons, conditions
 from referee.games.precious_memories.effects.boons import IN_HAND, KEYWORDS, Boon, Has
@@ -17,6 +18,13 @@ class Continuous(Part):
     # One of the two.
     target: Target | None = None
     player: Player | None = None
+
+    @cached_property
+    def layers(self) -> tuple[list[Boon], list[Boon]]:
+        """What it gives on the field: first what other abilities look for, then the rest."""
+        given = [boon for boon in self.boons if self.target and boon.has not in IN_HAND]
+        first = [boon for boon in given if boon.has in (Has.TRAIT, *KEYWORDS)]
+        return first, [boon for boon in given if boon not in first]
 
     def check(self) -> None:
         target = self.target

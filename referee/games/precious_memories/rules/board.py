@@ -1,6 +1,7 @@
 """Finds the cards that an effect's words mean."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from referee.games.precious_memories.effects.boons import Boon, Has
 from referee.games.precious_memories.effects.conditions import Condition, Count, Fits, Scored, Test, WhoseTurn
@@ -28,7 +29,7 @@ from referee.games.precious_memories.messages import (
 )
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.state import State
-from referee.games.seats import SEATS, Seat, other
+from referee.games.seats import NOBODY, SEATS, Seat, other
 
 _KEYWORDS = {Feature.ACTIVE: Has.ACTIVE, Feature.NATURAL: Has.NATURAL}
 _MARKS = {
@@ -58,6 +59,8 @@ class Board:
         self.in_hand: list[tuple[Cards, tuple[Boon, ...], Scope]] = []
         # What everyone sees of it, once a view has needed that.
         self.drawn: tuple[bytes, bytes] | None = None
+        # What a seat was last offered, and where play stood.
+        self.offered: tuple[object, Seat, list[Any]] = None, NOBODY, []
         for seat, side in zip(SEATS, state.sides, strict=True):
             for boon, by in side.changes:
                 self.duties.append((seat, boon, by))
@@ -114,13 +117,14 @@ class Board:
             return self.pile(self._seats(target.cards, scope)[0], DECK, target.top)
         if not target.reference:
             return self.fitting(self.pool(target.cards, scope), target.cards, scope)
+        if target.reference is Reference.THIS:
+            return [scope.this] if scope.this else []
         if target.reference in EARLIER:
             return scope.others if target.reference is Reference.REST else scope.these
         if target.reference is Reference.HOST:
             return [thing for thing in self.characters if scope.this and thing.serial == scope.this.serial]
         fighter = self.attacker if target.reference is Reference.ATTACKER else self.blocker
-        one = scope.this if target.reference is Reference.THIS else fighter
-        return [one] if one else []
+        return [fighter] if fighter else []
 
     def pool(self, cards: Cards, scope: Scope) -> Sequence[Thing]:
         """All the cards in the place that a description looks in."""
@@ -159,7 +163,7 @@ class Board:
         return amount.number * (scope.that_many if amount.that_many else 1)
 
     def holds(self, condition: Condition, scope: Scope) -> bool:
-        return all(self._passes(test, scope) for test in condition)
+        return not condition or all(self._passes(test, scope) for test in condition)
 
     def _count(self, cards: Cards, scope: Scope) -> int:
         return len(self.fitting(self.pool(cards, scope), cards, scope))

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 
-from referee.games.precious_memories.effects.abilities import Continuous
-from referee.games.precious_memories.effects.boons import IN_HAND, Boon, Has
+from referee.games.precious_memories.effects.boons import Boon
 from referee.games.precious_memories.effects.descriptions import Reference
 from referee.games.precious_memories.messages import FIELD, HAND
 from referee.games.precious_memories.rules.board import Board, players
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.state import State
-
-# Other abilities look for these, so they are given first.
-_FIRST = (Has.TRAIT, Has.ACTIVE, Has.NATURAL)
 
 
 def board_of(state: State) -> Board:
@@ -41,9 +37,16 @@ def _work_out(board: Board) -> Board:
         for thing in board.characters + board.supports
         for ability in thing.facts.abilities.continuous
     ]
-    for first in (True, False):
+    for layer in (0, 1):
         # All are judged before any is given, so that the order of the cards on the field never counts.
-        gains = [gain for ability, scope in abilities for gain in _gains(board, ability, scope, first)]
+        gains = [
+            (thing, boon, scope, board.amount(boon.times, scope))
+            for ability, scope in abilities
+            if ability.layers[layer] and ability.target and board.holds(ability.condition, scope)
+            for thing in board.targets(ability.target, scope)
+            if thing.area in FIELD
+            for boon in ability.layers[layer]
+        ]
         for thing, boon, scope, times in gains:
             thing.gain(boon, scope.seat, times)
     for ability, scope in abilities:
@@ -54,13 +57,3 @@ def _work_out(board: Board) -> Board:
         elif ability.target and ability.target.cards.area == HAND and board.holds(ability.condition, scope):
             board.in_hand.append((ability.target.cards, ability.boons, scope))
     return board
-
-
-def _gains(
-    board: Board, ability: Continuous, scope: Scope, first: bool
-) -> Iterator[tuple[Thing, Boon, Scope, int]]:
-    boons = [boon for boon in ability.boons if (boon.has in _FIRST) == first and boon.has not in IN_HAND]
-    if boons and ability.target and board.holds(ability.condition, scope):
-        for thing in board.targets(ability.target, scope):
-            if thing.area in FIELD:
-                yield from ((thing, boon, scope, board.amount(boon.times, scope)) for boon in boons)

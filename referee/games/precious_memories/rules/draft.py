@@ -30,6 +30,7 @@ from referee.v1.result_pb2 import Result, Score
 
 class Draft:
     def __init__(self, state: State) -> None:
+        self._before = state
         self.state = state.copy()
         self.events: list[Event] = []
         self._last = Event()
@@ -44,7 +45,9 @@ class Draft:
 
     def finish(self) -> list[Event]:
         self.flow.SetInParent()
-        return [*self.events, self._last]
+        events = [*self.events, self._last]
+        self._before.decided = events, self.state
+        return events
 
     def emit(self, seat: Seat, cards: Sequence[str] = (), **fields: Any) -> None:
         names = [self.state.cards[card].name for card in cards]

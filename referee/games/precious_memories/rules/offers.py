@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from referee.games.precious_memories.messages import HAND, POINTS
 from referee.games.precious_memories.rules import continuous, paying, playing, refs
+from referee.games.precious_memories.rules.board import Board
 from referee.games.precious_memories.rules.paying import Price
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.precious_memories.state import State
@@ -20,8 +21,17 @@ class Offer(NamedTuple):
     pay: tuple[str, ...]
 
 
-def offers(state: State, seat: Seat) -> Iterator[Offer]:
+def offers(state: State, seat: Seat) -> list[Offer]:
+    """A view and its prompt both ask."""
     board = continuous.board_of(state)
+    flow, asker, found = board.offered
+    if flow is not state.flow or asker != seat:
+        found = list(_offers(state, board, seat))
+        board.offered = state.flow, seat, found
+    return found
+
+
+def _offers(state: State, board: Board, seat: Seat) -> Iterator[Offer]:
     hand = [Thing(state.cards[card], seat, HAND) for card in dict.fromkeys(state.side(seat).hand)]
     wanted = [
         (thing, 0, paying.price_of_card(state, thing))

@@ -1,0 +1,92 @@
+"""CPU for an action and for `verify`: today's code beside a release's, taking turns.
+
+Run it with `python -m benchmarks.against_release REVISION [ROUNDS]`.
+"""
+
+import asyncio
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from benchmarks import servers, throughput
+from corpus.release import Release
+from referee_client import Referee
+from referee_client.bots import play_seat, random_bot
+
+# So many matches of each are verified.
+_GAMES = {"bash-and-smash": 600, "precious-memories": 60}
+_TODAY = str(Path(sys.executable).with_name("referee"))
+
+
+def _serving(command: str) -> Callable[[], AbstractContextManager[servers.Server]]:
+    return partial(servers.started, command, "serve", "--json", "--port", "0", "--data", "{}")
+
+
+def _action_us(command: str, game: str) -> float:
+    return throughput.measure(
+        throughput.Contender(_serving(command), partial(throughput.bench_command, game))
+    ).total_us
+
+
+async def _write_evidence(command: str, game: str, folder: Path) -> int:
+    """Returns how many records it holds."""
+
+    async def play(number: int) -> int:
+        match = await organiser.create_match(game, ["A", "B"], decks=decks)
+        players = (organiser.with_token(seat.token) for seat in match.seats)
+        views = await asyncio.gather(
+            *(play_seat(one, match.match_id, random_bot, Random(number)) for one in players)
+        )
+        (folder / f"{number}.jsonl").write_bytes(await organiser.export(match.match_id))
+        return views[0].seq
+
+    folder.mkdir()
+    with _serving(command)() as server:
+        async with Referee(server.address, servers.ORGANISER_TOKEN) as organiser:
+            decks = await organiser.starter_decks(game)
+            return sum(await asyncio.gather(*map(play, range(_GAMES[game]))))
+
+
+def _verify_us(command: str, folder: Path, records: int) -> float:
+    """The whole command, with its start-up and its workers."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run([command, "verify", folder], stdout=subprocess.DEVNULL, check=True)
+    return 1e6 * (sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before) / records
+
+
+def _row(title: str, measures: Sequence[Callable[[], float]], rounds: int) -> None:
+    """Who goes first alternates, and the ratio is taken within a round: the machine's speed drifts."""
+    runs = []
+    for number in range(rounds):
+        order = -1 if number % 2 else 1
+        runs.append([measure() for measure in measures[::order]][::order])
+    then, now = map(statistics.median, zip(*runs, strict=True))
+    ratios = [run[1] / run[0] for run in runs]
+    spread = f"{statistics.median(ratios):.2f} | {min(ratios):.2f}–{max(ratios):.2f}"
+    print(f"| {title} | {then:,.0f} | {now:,.0f} | {spread} |", flush=True)
+
+
+def main(revision: str, rounds: int) -> None:
+    released = str(Release(revision).command)
+    print(f"| CPU µs | {revision} | today | today over {revision} | range |\n|---|---|---|---|---|")
+    for game in _GAMES:
+        _row(f"{game}: an action", [partial(_action_us, one, game) for one in (released, _TODAY)], rounds)
+        with tempfile.TemporaryDirectory(prefix="referee-bench-") as scratch:
+            old, new = (
+                (folder, asyncio.run(_write_evidence(command, game, folder)))
+                for command, folder in ((released, Path(scratch, "old")), (_TODAY, Path(scratch, "new")))
+            )
+            for title, files in (("the release's files", old), ("each one's own files", new)):
+                measures = partial(_verify_us, released, *old), partial(_verify_us, _TODAY, *files)
+                _row(f"{game}: verifying a record of {title}", measures, rounds)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 5)
