@@ -17,7 +17,7 @@ def fill(message: M, keep_codes: bool = True) -> M:
     """Words each code, in place."""
     for holder, _, name, code in _coded(message, message):
         if isinstance(code, Term):
-            setattr(holder, name, worded(code))
+            setattr(holder, name, worded(code, otherwise=getattr(holder, name)))
         else:
             getattr(holder, name)[:] = map(worded, code)
         if not keep_codes:

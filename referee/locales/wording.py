@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from referee.locales import catalogue
-from referee.terms import Node, UnreadableTerm, term_of, value_of
+from referee.terms import Node, term_of, value_of
 from referee.v1.term_pb2 import Term
 
 ENGLISH = "en"
@@ -70,22 +70,24 @@ def speaking(reader: str) -> Iterator[None]:
         _language.reset(before)
 
 
-def worded(term: Term) -> str:
-    """It never fails: a later referee or a forger may have written the term."""
-    return _worded(term.SerializeToString(), language())
+def worded(term: Term, otherwise: str = "") -> str:
+    """It never fails: a game that isn't installed, a later referee or a forger may have written the term."""
+    if found := _worded(term.SerializeToString(), language()) or otherwise:
+        return found
+    return " ".join([term.code, *(f"{one.name}={_shown(value_of(one))}" for one in term.arguments)])
 
 
 @lru_cache(4096)
 def _worded(stored: bytes, _: str) -> str:
     term = Term.FromString(stored)
-    for family in QUOTABLE:
-        with suppress(UnreadableTerm):
-            return str(family.read(term))
-    arguments = tuple((argument.name, value_of(argument)) for argument in term.arguments)
-    with suppress(KeyError, ValueError):
+    with suppress(LookupError, ValueError):
         if english := catalogue.english(term.code):
-            return str(Phrase(term.code, english, arguments))
-    return " ".join([term.code, *(f"{name}={_shown(value)}" for name, value in arguments)])
+            return str(Phrase(term.code, english, tuple((one.name, value_of(one)) for one in term.arguments)))
+    for family in QUOTABLE:
+        # A forged tree may be of the right types, and still make no sense.
+        with suppress(LookupError, ValueError, TypeError, NotImplementedError):
+            return str(family.read(term))
+    return ""
 
 
 def _translated(english: str) -> str:
