@@ -86,7 +86,7 @@ def test_a_match_and_its_transcript_keep_the_rules_that_it_began_with(under, dra
     assert verify_match(match.evidence()).fault is None
     printed = write_transcript(match.history, match.state.seq)
     as_by_1_0 = "".join(line for line in printed.splitlines(keepends=True) if not line.startswith("rules:"))
-    for text, expected in ((printed, drawn), (as_by_1_0, 3), (as_by_1_0.partition("\n")[2], 0)):
+    for text, expected in ((printed, drawn), (as_by_1_0, drawn), (as_by_1_0.partition("\n")[2], 0)):
         side = check_transcript(text).history.latest.play.side(A)
         assert 60 - 8 - len(side.deck) == expected
 
