@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 DEV_INSTALLED := .venv/dev-installed
+# Release 1.0.
+RELEASE := 8bcbc6c
 
-.PHONY: demo test bench chaos lint generate
+.PHONY: demo test bench chaos corpus lint generate
 
 demo: $(INSTALLED)
 	@$(BIN)/referee demo
@@ -13,12 +15,17 @@ test: $(DEV_INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.throughput
+	$(BIN)/python -m benchmarks.against_release $(RELEASE)
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python benchmarks/precious_memories.py 100
 	$(BIN)/python benchmarks/tournament.py 1024
 
 chaos: $(INSTALLED)
 	$(BIN)/python -m chaos
+
+corpus: $(INSTALLED)
+	test -d build/corpus || { rm -rf build/unfinished && $(BIN)/python -m corpus make $(RELEASE) build/unfinished && mv build/unfinished build/corpus; }
+	$(BIN)/python -m corpus check build/corpus
 
 lint: $(DEV_INSTALLED)
 	$(BIN)/ruff check
