@@ -76,7 +76,8 @@ def check_setup(setup: Setup) -> None:
     """Holds a stored setup to its rules, and looks nothing up. Raises BadInput."""
     game = find_game(setup.game)
     _check_names(setup.names)
-    read_options(game, setup.options)
+    for name in setup.options:
+        read_options(game, {name: ""})  # With full ids, a value may be longer than one can be typed.
     check_time_control(setup.time_control)
     game.check_decks(setup)
 

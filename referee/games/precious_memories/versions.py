@@ -9,3 +9,5 @@ EFFECTS_AS_TEXT = range(1, 2)
 CARDS_OF_VERSION_1 = range(1, 2)
 # "At the end of this turn, …" loses all that stands before its first full-width comma.
 DELAY_CUT_AT_WIDE_COMMA = range(1, 2)
+# The result of a judge's game loss cites no rule.
+GAME_LOSS_WITHOUT_RULE = range(1, 2)

@@ -114,7 +114,8 @@ def _sentences(*clauses: Verb | Program) -> Program:
 
 
 def _program(*clauses: Verb | Program) -> Program:
-    program = _sentences(*clauses)
+    first, *rest = _sentences(*clauses).sentences
+    program = Program((replace(first, then=False), *rest))
     program.check_steps()
     return program
 
@@ -245,6 +246,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "is_": lambda target, *parts: (
         Fits(target, parts[0] if isinstance(parts[0], Cards) else _cards(*parts)),
     ),
+    "rested_now": lambda: {"features": (Feature.RESTED,)},
     "has_attached": lambda target, name: (Fits(target, Cards(carrying=(name,))),),
     "scored": lambda cards: (Scored(cards),),
     "own_turn": lambda: (WhoseTurn(own=True),),

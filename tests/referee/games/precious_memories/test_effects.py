@@ -69,6 +69,8 @@ def problems(effect, kind="character"):
             "use 200",
             "a main 200; b main 2",
         ),
+        ("While this is rested, this gets +10/+0.", "a main 200r", "", "a main 200r:30/20"),
+        ("While this is rested, this gets +10/+0.", "a main 200", "", "a main 200"),
         ("This must approach.", "a main 200", "end", "refused PM-31"),
         ("This can't be blocked.", "a main 200; b main 25", "approach 200; b: block 25", "refused PM-31"),
         (

@@ -91,6 +91,24 @@ def test_a_match_and_its_transcript_keep_the_rules_that_it_began_with(under, dra
         assert 60 - 8 - len(side.deck) == expected
 
 
+@pytest.mark.parametrize(("rules", "cited"), [("1.1", ""), ("2.2", "REF-9")])
+def test_a_game_loss_cites_its_rule_since_version_2(rules, cited):
+    printed = write_transcript(match_with("").history, 3).replace("rules: 2.2", f"rules: {rules}")
+    assert check_transcript(f"{printed}judge: round-loss a\n").history.latest.result.rule == cited
+
+
+def test_a_long_list_of_banned_numbers_verifies_with_its_full_ids():
+    series = "A-Long-Name-For-A-Series"
+    rows = "".join(row("", number=f"77-{number:03}", series=series) for number in range(400))
+    banned = ",".join(f"77-{number:03}" for number in range(400))
+    request = match_request(
+        "precious-memories", decks=(DECK, DECK), cards=HEADER + FILLERS + rows, options={"banned": banned}
+    )
+    match = LocalMatch(request)
+    assert match.state.setup.options["banned"].count(series) == 400
+    assert verify_match(match.evidence()).fault is None
+
+
 @pytest.mark.parametrize(("value", "cause"), [("2", "such as 2.2"), ("99.2", "later"), ("2.99", "later")])
 def test_a_transcripts_unknown_rules_are_named(value, cause):
     with pytest.raises(BadInput, match=cause):
