@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
+from referee_cli.commands.lazy import data_folder, listings, terminal
 from referee_cli.commands.options import AsJson, DataFolder, RedisUrl, command_group
 
 if TYPE_CHECKING:
@@ -26,7 +27,6 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Save every log and the secret keys in one file. Matches can go on meanwhile."""
-    from referee_admin import data_folder
     from referee_admin.backup import back_up
 
     heading = f"Saved {file}. It holds the referee's secret keys: keep it safe."
@@ -41,7 +41,6 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Fill a new data folder, or an empty Redis, from a backup."""
-    from referee_admin import data_folder
     from referee_admin.backup import restore
 
     _finish(restore(data_folder.or_default(data), redis, file), f"Restored {file}.", as_json)
@@ -109,8 +108,6 @@ def reindex(data: DataFolder = None, redis: RedisUrl = "", as_json: AsJson = Fal
 def rotate_key(data: DataFolder = None, as_json: AsJson = False) -> None:
     """Change the signing key. Old evidence and receipts still verify, and tokens still work."""
     from referee.service.auth.keys import KEYS_FILE, rotate_signing_key
-    from referee_admin import data_folder
-    from referee_cli.output import terminal
 
     folder = data_folder.or_default(data)
     *former, public_key = rotate_signing_key(folder).public_keys
@@ -127,7 +124,6 @@ async def _on_store(
     data: Path | None, redis: str, work: Callable[["Store", "Keys"], Awaitable["Outcome"]]
 ) -> "Outcome":
     from referee.service.auth.keys import load_keys
-    from referee_admin import data_folder
 
     folder = data_folder.or_default(data)
     keys = load_keys(folder)
@@ -139,8 +135,6 @@ def _finish(work: Coroutine[None, None, "Outcome"], heading: str, as_json: bool)
     import logging
 
     import uvloop
-
-    from referee_cli.output import listings
 
     # The outcome names each damaged log already.
     logging.getLogger("referee").addHandler(logging.NullHandler())

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from referee_cli.commands.lazy import remote, terminal
 from referee_cli.commands.options import DEFAULT_SERVER, AsJson, Server, Token
 
 
@@ -18,16 +19,11 @@ def bench(
 ) -> None:
     """Measure a running referee. The matches stay in its log."""
     from referee.text.typed import fold
-    from referee_cli.commands import remote
-    from referee_cli.output import terminal
     from referee_client.bench import bench
 
     game = fold(game)
-    figures = remote.call(
-        server,
-        token,
-        lambda referee: bench(referee, game, matches, seconds, think_seconds=think_seconds),
-        organiser=True,
+    figures = remote.official(
+        server, token, lambda referee: bench(referee, game, matches, seconds, think_seconds=think_seconds)
     )
     if as_json:
         terminal.print_json(figures._asdict())

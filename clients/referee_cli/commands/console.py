@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from referee_cli.commands.lazy import arguments, remote, terminal
 from referee_cli.commands.options import DEFAULT_SERVER, AsJson, Server
 
 
@@ -23,8 +24,6 @@ def console(
     import asyncio
     import signal
 
-    from referee_cli.commands import arguments, remote
-    from referee_cli.output import terminal
     from referee_client import Referee
     from referee_web.server import serving_console
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from referee_cli.commands.lazy import terminal
 from referee_cli.commands.options import AsJson
 
 
@@ -20,7 +21,6 @@ def demo(
 
     from referee.games.registry import GAMES, find_game
     from referee_cli.commands.demos.match import demonstrate
-    from referee_cli.output import terminal
 
     games = [find_game(game)] if game else list(GAMES.values())
     out.mkdir(parents=True, exist_ok=True)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from referee_cli.commands.lazy import answers, arguments, remote, terminal
 from referee_cli.commands.options import DEFAULT_SERVER, AsJson, AtSeq, Eyes, MatchId, Server, Token
 
 PublicKeys = Annotated[
@@ -39,15 +40,13 @@ def export(
     import uvloop
 
     from referee_admin.exporting import export_from_store
-    from referee_cli.commands import remote
-    from referee_cli.output import answers, terminal
 
     if data or redis:
         if data is None and (named := os.environ.get("REFEREE_DATA")):
             data = Path(named)
         evidence = uvloop.run(export_from_store(match, data, redis, terminal.warn))
     else:
-        evidence = remote.call(server, token, lambda referee: referee.export(match), organiser=True)
+        evidence = remote.official(server, token, lambda referee: referee.export(match))
     output = output or Path(f"{match}.jsonl")
     answers.save(output, evidence, as_json, f"Check it with: referee verify {output}")
 
@@ -94,7 +93,7 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Show the timeline and the table at any record, through anyone's eyes."""
-    from referee_cli.commands import arguments, sources
+    from referee_cli.commands import sources
     from referee_cli.output.replay import Replay
     from referee_replay.verify.trust import read_trust
 

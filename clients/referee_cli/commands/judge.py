@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from referee_cli.commands.lazy import arguments, listings, remote, terminal
 from referee_cli.commands.options import (
     DEFAULT_SERVER,
     LARGEST_SEQ,
@@ -42,11 +43,8 @@ def appoint(
     as_json: AsJson = False,
 ) -> None:
     """Appoint a judge, and print their token."""
-    from referee_cli.commands import remote
-    from referee_cli.output import terminal
-
-    appointed = remote.call(
-        server, token, lambda referee: referee.judging.appoint(name, request_id=request_id), organiser=True
+    appointed = remote.official(
+        server, token, lambda referee: referee.judging.appoint(name, request_id=request_id)
     )
     if as_json:
         terminal.print_json(appointed)
@@ -63,12 +61,7 @@ def revoke(
     as_json: AsJson = False,
 ) -> None:
     """Revoke a judge's token. Their rulings stand."""
-    from referee_cli.commands import remote
-    from referee_cli.output import terminal
-
-    remote.call(
-        server, token, lambda referee: referee.judging.revoke(name, request_id=request_id), organiser=True
-    )
+    remote.official(server, token, lambda referee: referee.judging.revoke(name, request_id=request_id))
     if as_json:
         terminal.print_json({"revoked": name})
     else:
@@ -78,10 +71,7 @@ def revoke(
 @app.command("list", rich_help_panel="Organiser")
 def list_judges(server: Server = DEFAULT_SERVER, token: Token = "", as_json: AsJson = False) -> None:
     """List the judges."""
-    from referee_cli.commands import remote
-    from referee_cli.output import terminal
-
-    names = remote.call(server, token, lambda referee: referee.judging.judges(), organiser=True)
+    names = remote.official(server, token, lambda referee: referee.judging.judges())
     if as_json:
         terminal.print_json({"names": names})
         return
@@ -113,9 +103,6 @@ def call(
     as_json: AsJson = False,
 ) -> None:
     """Call a judge, or appeal. The match pauses until the answer."""
-    from referee_cli.commands import remote
-    from referee_cli.output import listings
-
     response = remote.call(
         server,
         token,
@@ -139,8 +126,6 @@ def calls(
     as_json: AsJson = False,
 ) -> None:
     """Show the open calls, oldest first."""
-    from referee_cli.commands import remote
-    from referee_cli.output import listings, terminal
 
     async def show(referee: "Referee") -> None:
         async for open_calls in referee.judging.watch_calls():
@@ -151,7 +136,7 @@ def calls(
             if not follow:
                 return
 
-    remote.call(server, token, show, organiser=True)
+    remote.official(server, token, show)
 
 
 @app.command(rich_help_panel="Judge")
@@ -164,13 +149,10 @@ def look(
     as_json: AsJson = False,
 ) -> None:
     """Show a match's timeline, refusals and table. At a live match, the look is logged."""
-    from referee_cli.commands import arguments, remote
     from referee_cli.output.replay import Replay
 
     viewer = arguments.viewer_named(eyes)
-    review = remote.call(
-        server, token, lambda referee: referee.judging.review(match, viewer=viewer), organiser=True
-    )
+    review = remote.official(server, token, lambda referee: referee.judging.review(match, viewer=viewer))
     Replay(review, None, at).show(as_json)
 
 
@@ -212,8 +194,6 @@ def rule(
 ) -> None:
     """Give a ruling. It answers the open call, and play goes on."""
     from referee.v1.dispute_pb2 import Ruling
-    from referee_cli.commands import arguments, remote
-    from referee_cli.output import listings
     from referee_replay.transcripts.rulings import read_result
 
     given = Ruling(
@@ -225,11 +205,8 @@ def rule(
         call_seq=call,
         keep_call_open=keep_call_open,
     )
-    response = remote.call(
-        server,
-        token,
-        lambda referee: referee.judging.rule(match, given, request_id=request_id),
-        organiser=True,
+    response = remote.official(
+        server, token, lambda referee: referee.judging.rule(match, given, request_id=request_id)
     )
     listings.show_verdict(response, as_json)
 
@@ -250,12 +227,8 @@ def rewind(
 ) -> None:
     """Take a match back to an earlier record, after showing what the players have seen since."""
     from referee.v1.dispute_pb2 import RULING_KIND_REWIND, Ruling
-    from referee_cli.commands import remote
-    from referee_cli.output import listings, terminal
 
-    preview = remote.call(
-        server, token, lambda referee: referee.judging.preview_rewind(match, to), organiser=True
-    )
+    preview = remote.official(server, token, lambda referee: referee.judging.preview_rewind(match, to))
     if not as_json:
         listings.show_disclosures(preview, to)
     if not yes and (as_json or not terminal.confirms(f"Go back to record {to}?")):
@@ -264,10 +237,9 @@ def rewind(
         terminal.warn("Nothing was rewound. --yes confirms without asking.")
         raise typer.Exit(1)
     given = Ruling(kind=RULING_KIND_REWIND, reason=reason, to_seq=to, keep_call_open=keep_call_open)
-    response = remote.call(
+    response = remote.official(
         server,
         token,
         lambda referee: referee.judging.rule(match, given, previewed_seq=preview.seq, request_id=request_id),
-        organiser=True,
     )
     listings.show_verdict(response, as_json)

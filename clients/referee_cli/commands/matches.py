@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee_cli.commands import options as shared
+from referee_cli.commands.lazy import arguments, listings, remote, terminal
 from referee_cli.commands.options import (
     DEFAULT_SERVER,
     LARGEST_SEQ,
@@ -53,8 +54,6 @@ def create(
     from referee.games.registry import GAMES
     from referee.text.typed import fold
     from referee.v1.match_pb2 import TimeControl
-    from referee_cli.commands import arguments, remote
-    from referee_cli.output import terminal
 
     starters = GAMES[fold(game)].starter_decks() if fold(game) in GAMES else {}
     if deck and not starters:  # The server may have a game that isn't installed here.
@@ -68,7 +67,7 @@ def create(
         starters[name] if name in starters and not Path(name).is_file() else read_text(Path(name))
         for name in deck or ()
     ]
-    created = remote.call(
+    created = remote.official(
         server,
         token,
         lambda referee: referee.create_match(
@@ -83,7 +82,6 @@ def create(
             closed_to_spectators=closed,
             request_id=request_id,
         ),
-        organiser=True,
     )
     if as_json:
         terminal.print_json(created)
@@ -104,10 +102,7 @@ def list_matches(
     as_json: AsJson = False,
 ) -> None:
     """List the matches, newest first."""
-    from referee_cli.commands import remote
-    from referee_cli.output import listings, terminal
-
-    page = remote.call(server, token, lambda referee: referee.list_matches(limit, page_token), organiser=True)
+    page = remote.official(server, token, lambda referee: referee.list_matches(limit, page_token))
     if as_json:
         terminal.print_json({"matches": list(page.matches), "next_page_token": page.next_page_token})
     else:
@@ -117,9 +112,6 @@ def list_matches(
 @app.command()
 def games(server: Server = DEFAULT_SERVER, as_json: AsJson = False) -> None:
     """List the games, with their options and starter decks."""
-    from referee_cli.commands import remote
-    from referee_cli.output import listings, terminal
-
     listed = remote.call(server, "", lambda referee: referee.list_games())
     if as_json:
         terminal.print_json({"games": listed})
@@ -139,9 +131,6 @@ def act(
     as_json: AsJson = False,
 ) -> None:
     """Submit one action. With --json, the output holds its receipt."""
-    from referee_cli.commands import remote
-    from referee_cli.output import listings
-
     response = remote.call(
         server,
         token,
@@ -159,16 +148,9 @@ def view(
     as_json: AsJson = False,
 ) -> None:
     """Show the table as you may see it; without a token, as a spectator does."""
-    from referee_cli.commands import arguments, remote
-    from referee_cli.output import listings, terminal
-
     viewer = arguments.viewer_named(eyes)
-    seen = remote.call(
-        server,
-        token,
-        lambda referee: referee.view(match, at_seq=at or 0, viewer=viewer),
-        organiser=bool(eyes),
-    )
+    call = remote.official if eyes else remote.call
+    seen = call(server, token, lambda referee: referee.view(match, at_seq=at or 0, viewer=viewer))
     if as_json:
         terminal.print_json({"view": seen})
     else:
@@ -194,8 +176,6 @@ def watch(
     as_json: AsJson = False,
 ) -> None:
     """Follow a match to its end. With --json, one object a line for each record."""
-    from referee_cli.commands import arguments, remote
-    from referee_cli.output import terminal
     from referee_replay.terminal.screen import screen, told
 
     async def follow(referee: "Referee") -> None:
@@ -207,4 +187,4 @@ def watch(
             if update.view.HasField("result"):
                 terminal.show("", screen(update.view))
 
-    remote.call(server, token, follow, organiser=bool(eyes))
+    (remote.official if eyes else remote.call)(server, token, follow)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from referee_cli.commands.lazy import answers, tables
 from referee_cli.commands.options import AsJson
 from referee_cli.commands.tournament.options import ByName, CsvFile, Explain
 
@@ -19,7 +20,6 @@ def standings(
     """Rank the players of a results file, offline."""
     from referee.tournament.files import paper, sheets
     from referee_cli.commands.tournament import offline
-    from referee_cli.output import answers
 
     offline.check_not_an_input(csv, results)
     lines = paper.rank(offline.read_results(results), explain)
@@ -46,7 +46,6 @@ def pair(
 ) -> None:
     """Pair the next Swiss round of a results file, offline."""
     from referee_cli.commands.tournament import offline
-    from referee_cli.output import answers, tables
 
     offline.check_not_an_input(csv, results, roster)
     paired = offline.next_round(results, roster, add or (), drop or (), seed, as_json)

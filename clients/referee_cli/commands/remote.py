@@ -19,21 +19,25 @@ T = TypeVar("T")
 _ADDRESS = re.compile(r"(?:tls://)?[^\s/]+:[0-9]{1,5}")
 
 
-def call(server: str, token: str, work: Callable[[Referee], Awaitable[T]], *, organiser: bool = False) -> T:
-    """With `organiser`, and no token given, it looks for the organiser's."""
-
+def call(server: str, token: str, work: Callable[[Referee], Awaitable[T]]) -> T:
     async def connected() -> T:
-        connection = connect(server)
+        connection = _connect(server)
         try:
-            found = find_organiser_token(server.removeprefix("tls://")) if organiser else ""
-            return await work(Referee(connection, token.strip() or found))
+            return await work(Referee(connection, token.strip()))
         finally:
             await connection.close()
 
     return uvloop.run(connected())
 
 
-def connect(server: str) -> Connection:
+def official(server: str, token: str, work: Callable[[Referee], Awaitable[T]]) -> T:
+    """A call that, with no token given, looks for the organiser's."""
+    if not token.strip() and _ADDRESS.fullmatch(server):
+        token = find_organiser_token(server.removeprefix("tls://"))
+    return call(server, token, work)
+
+
+def _connect(server: str) -> Connection:
     if not _ADDRESS.fullmatch(server):
         raise BadInput(f"A server is HOST:PORT or tls://HOST:PORT, not {quoted(server)}.")
     ca_file = os.environ.get("REFEREE_CA_FILE")

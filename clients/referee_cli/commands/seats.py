@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from referee_cli.commands.lazy import listings, remote, terminal
 from referee_cli.commands.options import DEFAULT_SERVER, AsJson, MatchId, Server, Token
 
 if TYPE_CHECKING:
@@ -25,7 +26,6 @@ def play(
     token: Token = "",
 ) -> None:
     """Play your seat at the terminal."""
-    from referee_cli.commands import remote
     from referee_cli.commands.interactive.seat import InteractiveSeat
 
     async def sit(player: "Referee") -> None:
@@ -46,8 +46,6 @@ def bot(
     """Have a bot play a seat to the end."""
     from random import Random
 
-    from referee_cli.commands import remote
-    from referee_cli.output import listings, terminal
     from referee_client.bots import best_bot, play_seat, random_bot
 
     async def sit(player: "Referee") -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from referee_cli.commands.lazy import arguments, data_folder, terminal
 from referee_cli.commands.options import AsJson, DataFolder, RedisUrl
 
 _MOST_WORKERS = 256
@@ -41,8 +42,7 @@ def serve(
     """Run the referee, on a Redis of its own unless you name one."""
     import uvloop
 
-    from referee_admin import data_folder, serving
-    from referee_cli.commands import arguments
+    from referee_admin import serving
 
     flags = serving.Flags(
         folder=data_folder.or_default(data),
@@ -61,7 +61,6 @@ def serve(
 
 
 def _announce(folder: Path, as_json: bool, ready: dict[str, Any], token_source: str) -> None:
-    from referee_cli.output import terminal
 
     if as_json:
         terminal.print_json(ready)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from referee.games.seats import JUDGE, SPECTATOR, Viewer
 from referee.log.ids import is_id
 from referee.v1.judge_service_pb2 import ReviewMatchResponse
+from referee_cli.commands.lazy import remote
 from referee_replay.verify.bundle_file import match_evidence
 from referee_replay.verify.match import Verification, verify_match
 from referee_replay.verify.trust import Trust
@@ -19,9 +20,7 @@ def review_of(
 ) -> tuple[list[ReviewMatchResponse], Verification | None]:
     """Without the right to its evidence, there is no verification."""
     if is_id(source) and not Path(source).exists():
-        from referee_cli.commands import remote
-
-        fetched = remote.call(server, token, lambda referee: _fetch(referee, source, viewer), organiser=True)
+        fetched = remote.official(server, token, lambda referee: _fetch(referee, source, viewer))
         if isinstance(fetched, list):
             return fetched, None
     else:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from referee_cli.commands import options as shared
+from referee_cli.commands.lazy import answers, arguments, remote, terminal
 from referee_cli.commands.options import DEFAULT_SERVER, LARGEST_SEQ, AsJson, RequestId, Server, Token
 from referee_cli.commands.tournament import players, rounds, seats
 from referee_cli.commands.tournament.options import Event
@@ -33,7 +34,6 @@ def demo(
 
     from referee.games.registry import find_game
     from referee_cli.commands.demos.tournament import demonstrate
-    from referee_cli.output import terminal
 
     found = find_game(game)
     out.mkdir(parents=True, exist_ok=True)
@@ -79,8 +79,6 @@ def create(
     from referee.files import read_text
     from referee.v1.match_pb2 import TimeControl
     from referee.v1.tournament_pb2 import TournamentSettings
-    from referee_cli.commands import arguments, remote
-    from referee_cli.output import answers
 
     settings = TournamentSettings(
         name=name,
@@ -98,11 +96,8 @@ def create(
         paper=paper,
         closed_to_spectators=closed,
     )
-    created = remote.call(
-        server,
-        token,
-        lambda referee: referee.tournaments.create(settings, request_id=request_id),
-        organiser=True,
+    created = remote.official(
+        server, token, lambda referee: referee.tournaments.create(settings, request_id=request_id)
     )
     if answers.needs_words(created, as_json):
         answers.show_status(created)
@@ -116,12 +111,7 @@ def list_tournaments(
     as_json: AsJson = False,
 ) -> None:
     """List the tournaments, newest first."""
-    from referee_cli.commands import remote
-    from referee_cli.output import answers, terminal
-
-    page = remote.call(
-        server, token, lambda referee: referee.tournaments.page(limit, page_token), organiser=True
-    )
+    page = remote.official(server, token, lambda referee: referee.tournaments.page(limit, page_token))
     if as_json:
         terminal.print_json({"tournaments": list(page.tournaments), "next_page_token": page.next_page_token})
     else:
@@ -137,9 +127,6 @@ def status(
     as_json: AsJson = False,
 ) -> None:
     """Show where the event stands; to a player, their table and match too."""
-    from referee_cli.commands import remote
-    from referee_cli.output import answers
-
     response = remote.call(server, token, lambda referee: referee.tournaments.get(event))
     if answers.needs_words(response, as_json):
         answers.show_status(response.tournament, response.place)
@@ -156,14 +143,8 @@ def finish(
     as_json: AsJson = False,
 ) -> None:
     """End the event. Its decks and evidence stop being secret."""
-    from referee_cli.commands import remote
-    from referee_cli.output import answers
-
-    response = remote.call(
-        server,
-        token,
-        lambda referee: referee.tournaments.finish(event, early=early, request_id=request_id),
-        organiser=True,
+    response = remote.official(
+        server, token, lambda referee: referee.tournaments.finish(event, early=early, request_id=request_id)
     )
     if answers.needs_words(response, as_json, response.refused):
         answers.show_status(response.tournament)
@@ -182,10 +163,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Save the bundle: one file that proves the event and all its matches."""
-    from referee_cli.commands import remote
-    from referee_cli.output import answers
-
-    bundle = remote.call(server, token, lambda referee: referee.tournaments.export(event), organiser=True)
+    bundle = remote.official(server, token, lambda referee: referee.tournaments.export(event))
     output = output or Path(f"{event}.jsonl")
     answers.save(output, bundle, as_json, f"Check it with: referee verify {output}")
 
@@ -198,7 +176,6 @@ def unpack(
     """Take each match's evidence out of a bundle, for `referee replay`. Offline."""
     from referee.files import write_whole
     from referee.text.counting import counted
-    from referee_cli.output import terminal
     from referee_replay.verify.bundle_file import bundle_lines, matches_in
 
     files = []

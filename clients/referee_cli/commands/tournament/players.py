@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from referee_cli.commands.lazy import answers, inputs, remote, tables, terminal
 from referee_cli.commands.options import DEFAULT_SERVER, AsJson, RequestId, Server, Token
 from referee_cli.commands.tournament.options import CsvFile, Event, Player, Reason
 
@@ -29,19 +30,14 @@ def register(
     as_json: AsJson = False,
 ) -> None:
     """Register a roster's players, all or none, and print their tokens."""
-    from referee_cli.commands import remote
-    from referee_cli.commands.tournament import inputs
-    from referee_cli.output import answers
-
     data = inputs.sheet_given(roster)
     files = inputs.deck_files(roster, data, decks)
-    response = remote.call(
+    response = remote.official(
         server,
         token,
         lambda referee: referee.tournaments.register(
             event, data, deck_files=files, dry_run=dry_run, request_id=request_id
         ),
-        organiser=True,
     )
     answers.show_registration(response, roster, dry_run, as_json)
 
@@ -65,18 +61,15 @@ def add(
     """Register one player. A late entry plays from the next round."""
     from referee.files import read_bytes
     from referee.v1.tournament_pb2 import Entrant
-    from referee_cli.commands import remote
-    from referee_cli.output import answers
 
     files = {deck: read_bytes(Path(deck))} if Path(deck).is_file() else {}
     entrant = Entrant(name=name, id=player_id, deck=deck)
-    response = remote.call(
+    response = remote.official(
         server,
         token,
         lambda referee: referee.tournaments.register(
             event, [entrant], deck_files=files, dry_run=dry_run, request_id=request_id
         ),
-        organiser=True,
     )
     answers.show_registration(response, None, dry_run, as_json)
 
@@ -92,14 +85,11 @@ def players(
 ) -> None:
     """List the players."""
     from referee.tournament.files import sheets
-    from referee_cli.commands import remote
-    from referee_cli.output import answers, tables, terminal
 
-    listed = remote.call(
+    listed = remote.official(
         server,
         token,
         lambda referee: referee.tournaments.players(event, with_tokens=tokens, with_decks=decks),
-        organiser=True,
     )
     if csv:
         answers.save(csv, sheets.of_players(listed), as_json)
@@ -118,14 +108,8 @@ def new_token(
     as_json: AsJson = False,
 ) -> None:
     """Replace a lost token. The old one stops working at once."""
-    from referee_cli.commands import remote
-    from referee_cli.output import answers, terminal
-
-    who = remote.call(
-        server,
-        token,
-        lambda referee: referee.tournaments.replace_token(event, player, request_id=request_id),
-        organiser=True,
+    who = remote.official(
+        server, token, lambda referee: referee.tournaments.replace_token(event, player, request_id=request_id)
     )
     if answers.needs_words(who, as_json):
         terminal.say(f"The new token of {who.player}: {who.token}")
@@ -176,17 +160,14 @@ def _set_status(
     word: str, event: str, player: str, reason: str, request_id: str, server: str, token: str, as_json: bool
 ) -> None:
     from referee.v1.tournament_pb2 import PlayerStatus
-    from referee_cli.commands import remote
-    from referee_cli.output import answers, terminal
 
     status = PlayerStatus.Value(f"PLAYER_STATUS_{word}")
-    response = remote.call(
+    response = remote.official(
         server,
         token,
         lambda referee: referee.tournaments.set_status(
             event, player, status, reason=reason, request_id=request_id
         ),
-        organiser=True,
     )
     if answers.needs_words(response, as_json, response.refused):
         terminal.say(f"{response.player.player} is {word.lower()}.")

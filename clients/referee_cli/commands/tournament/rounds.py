@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from referee_cli.commands.lazy import answers, inputs, remote, tables, terminal
 from referee_cli.commands.options import DEFAULT_SERVER, LARGEST_SEQ, AsJson, RequestId, Server, Token
 from referee_cli.commands.tournament.options import ByName, CsvFile, Event, Explain, Reason, Round
 
@@ -24,16 +25,9 @@ def preview(
     as_json: AsJson = False,
 ) -> None:
     """Show the round that `start` would start. Nothing is stored."""
-    from referee_cli.commands import remote
-    from referee_cli.commands.tournament import inputs
-    from referee_cli.output import answers, tables, terminal
-
     swaps = inputs.swaps_given(swap, swap_with)
-    response = remote.call(
-        server,
-        token,
-        lambda referee: referee.tournaments.preview_round(event, swaps=swaps, cut=cut),
-        organiser=True,
+    response = remote.official(
+        server, token, lambda referee: referee.tournaments.preview_round(event, swaps=swaps, cut=cut)
     )
     if answers.needs_words(response, as_json, response.refused):
         tables.show_round(response.round, by_name)
@@ -55,18 +49,13 @@ def start(
     as_json: AsJson = False,
 ) -> None:
     """Pair the next round and create its matches."""
-    from referee_cli.commands import remote
-    from referee_cli.commands.tournament import inputs
-    from referee_cli.output import answers, tables
-
     swaps = inputs.swaps_given(swap, swap_with)
-    response = remote.call(
+    response = remote.official(
         server,
         token,
         lambda referee: referee.tournaments.start_round(
             event, swaps=swaps, cut=cut, preview_id=preview_id, request_id=request_id
         ),
-        organiser=True,
     )
     if answers.needs_words(response, as_json, response.refused):
         tables.show_round(response.round)
@@ -83,8 +72,6 @@ def pairings(
 ) -> None:
     """Show a round: its results, and the clocks and judge calls of the tables that still play."""
     from referee.v1.tournament_service_pb2 import SHEET_KIND_PAIRINGS, SHEET_KIND_PAIRINGS_BY_NAME
-    from referee_cli.commands import remote
-    from referee_cli.output import answers, tables
 
     if csv:
         kind = SHEET_KIND_PAIRINGS_BY_NAME if by_name else SHEET_KIND_PAIRINGS
@@ -106,8 +93,6 @@ def standings(
 ) -> None:
     """Show the standings."""
     from referee.tournament.files import sheets
-    from referee_cli.commands import remote
-    from referee_cli.output import answers
 
     lines = remote.call(server, token, lambda referee: referee.tournaments.standings(event, explain=explain))
     if csv:
@@ -131,16 +116,12 @@ def result(
 ) -> None:
     """Enter or correct a table's result by hand. A match that is on at that table ends."""
     from referee.v1.tournament_pb2 import TableResult
-    from referee_cli.commands import remote
-    from referee_cli.commands.tournament import inputs
-    from referee_cli.output import answers
 
     entry = TableResult(round=number, table=table, result=inputs.result_given(outcome, reason))
-    remote.call(
+    remote.official(
         server,
         token,
         lambda referee: answers.enter_results(referee.tournaments, event, [entry], None, request_id, as_json),
-        organiser=True,
     )
 
 
@@ -153,16 +134,11 @@ def import_results(
     as_json: AsJson = False,
 ) -> None:
     """Enter a file's results, all or none."""
-    from referee_cli.commands import remote
-    from referee_cli.commands.tournament import inputs
-    from referee_cli.output import answers
-
     data = inputs.sheet_given(file)
-    remote.call(
+    remote.official(
         server,
         token,
         lambda referee: answers.enter_results(referee.tournaments, event, data, file, request_id, as_json),
-        organiser=True,
     )
 
 
@@ -175,8 +151,6 @@ def export_results(
 ) -> None:
     """Save the Swiss rounds' results, as `referee standings` and `referee pair` read them."""
     from referee.v1.tournament_service_pb2 import SHEET_KIND_RESULTS
-    from referee_cli.commands import remote
-    from referee_cli.output import answers
 
     sheet = remote.call(server, token, lambda referee: referee.tournaments.sheet(event, SHEET_KIND_RESULTS))
     answers.save(file, sheet, as_json)

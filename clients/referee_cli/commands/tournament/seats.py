@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from referee_cli.commands.lazy import remote, terminal
 from referee_cli.commands.options import DEFAULT_SERVER, AsJson, Server, Token
 
 
@@ -13,7 +14,6 @@ def play(
     token: Token = "",
 ) -> None:
     """Play each of your matches at the terminal, as its round starts."""
-    from referee_cli.commands import remote
     from referee_cli.commands.interactive.attending import attend
 
     command = ["play", "--auto-pass" if auto_pass else "--no-auto-pass"]
@@ -22,9 +22,7 @@ def play(
 
 def bot(server: Server = DEFAULT_SERVER, token: Token = "", as_json: AsJson = False) -> None:
     """Have a bot play each of your matches."""
-    from referee_cli.commands import remote
     from referee_cli.commands.interactive.attending import attend
-    from referee_cli.output import terminal
 
     terminal.out.quiet = as_json
     last = remote.call(server, token, lambda player: attend(player, ["bot"]))

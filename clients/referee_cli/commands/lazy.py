@@ -1,0 +1,30 @@
+"""The slow modules that many commands use, each loaded when it is first used, so that `--help` is quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+
+class _Lazy:
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(import_module(self._module), name)
+
+
+if TYPE_CHECKING:
+    from referee_admin import data_folder
+    from referee_cli.commands import arguments, remote
+    from referee_cli.commands.tournament import inputs
+    from referee_cli.output import answers, listings, tables, terminal
+else:
+    data_folder = _Lazy("referee_admin.data_folder")
+    arguments = _Lazy("referee_cli.commands.arguments")
+    remote = _Lazy("referee_cli.commands.remote")
+    inputs = _Lazy("referee_cli.commands.tournament.inputs")
+    answers = _Lazy("referee_cli.output.answers")
+    listings = _Lazy("referee_cli.output.listings")
+    tables = _Lazy("referee_cli.output.tables")
+    terminal = _Lazy("referee_cli.output.terminal")
+
+__all__ = ["answers", "arguments", "data_folder", "inputs", "listings", "remote", "tables", "terminal"]
