@@ -7,7 +7,7 @@ import random
 import sys
 import time
 
-from referee.tournament import limits, results, settings
+from referee.tournament import limits, pins, results
 from referee.tournament.decide import decide
 from referee.tournament.standings import ranking
 from referee.tournament.state import State, evolve
@@ -25,8 +25,8 @@ def after(state: State, command: pb.TournamentCommand) -> State:
 def slowest(players: int, rounds: int) -> tuple[float, float]:
     """Seconds of CPU to pair a round, and to make the standings."""
     chance = random.Random(1)
-    chosen = settings.checked(pb.TournamentSettings(name="Benchmark", paper=True, swiss_rounds=rounds))
-    setup = pb.TournamentSetup(tournament_id="benchmark", settings=chosen, seed=bytes(32))
+    chosen = pb.TournamentSettings(name="Benchmark", paper=True, swiss_rounds=rounds)
+    setup = pins.new_setup("benchmark", chosen, bytes(32))
     entrants = [pb.Entrant(id=str(number), name=f"Player {number}") for number in range(players)]
     state = after(State(), pb.TournamentCommand(begin=setup))
     state = after(state, pb.TournamentCommand(registration=pb.Registration(entrants=entrants)))

@@ -28,10 +28,10 @@ class Versions(NamedTuple):
     def of(cls, setup: Setup) -> "Versions":
         return cls(setup.rules_version, setup.referee_version or 1)
 
-    def check_known(self, game: AnyGame) -> None:
+    def check_known(self, game: AnyGame, what: str = "This match is") -> None:
         if self.game > game.rules_version or self.referee > LATEST:
             under = f"rules version {self.game}, and version {self.referee} of the referee's own"
-            raise CannotJudge(f"This match is under {under}: it needs a later referee.")
+            raise CannotJudge(f"{what} under {under}: it needs a later referee.")
 
 
 def ready_to_log(setup: Setup, record: Record | RefusalRecord) -> None:

@@ -7,7 +7,7 @@ from referee.errors import BadInput, Refusal, TooLarge
 from referee.limits import REMARK_CHARACTERS
 from referee.locales.wording import phrase
 from referee.text.typed import check_length, fold, quoted
-from referee.tournament import limits, rounds, settling
+from referee.tournament import limits, rounds, settling, versions
 from referee.tournament.standings import ranking
 from referee.tournament.state import ACTIVE, DISQUALIFIED, DROPPED, Player, State, evolve
 from referee.v1.log_pb2 import ROLE_PLAYER
@@ -15,9 +15,6 @@ from referee.v1.tournament_pb2 import Registration, StatusChange, TournamentComm
 from referee.v1.tournament_pb2 import TournamentEvent as Event
 
 T = TypeVar("T")
-
-# Raised whenever a change here, in pairing or in the standings changes what `decide` returns.
-RULES_VERSION = 1
 
 
 def decide(state: State, command: TournamentCommand) -> list[Event]:
@@ -40,11 +37,13 @@ def _events(state: State, command: TournamentCommand) -> list[Event]:
     if command.HasField("begin") == bool(state.setup.tournament_id):
         raise BadInput("A tournament begins once, with its first record.")
     match command.WhichOneof("kind"):
-        case "begin":
+        case "begin" if State(command.begin).version in versions.SENTENCES_IN_LOG:
             return [Event(began=command.begin)]
+        case "begin":
+            return [Event(opened=command.begin)]
         case "registration":
             _check_registration(state, command.registration)
-            return [Event(registered=command.registration)]
+            return [Event(registered=Registration(entrants=command.registration.entrants))]
         case "set_status":
             return _status_change(state, command.set_status, by_player=command.role == ROLE_PLAYER)
         case "replace_token":
@@ -78,6 +77,8 @@ def _check_registration(state: State, registration: Registration) -> None:
         raise TooLarge(f"A tournament can have {limits.PLAYERS:,} players at most.")
     if len(set(map(fold, ids)) - {""}) < len(ids):
         raise BadInput("Each player needs an id of their own.")
+    if any(card.id in state.definitions for card in registration.pins.stock.cards):
+        raise BadInput("A card is defined once, by the first registration that has it.")
 
 
 def _status_change(state: State, change: StatusChange, *, by_player: bool) -> list[Event]:

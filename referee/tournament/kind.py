@@ -1,15 +1,17 @@
 """A tournament as a kind of log."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from referee.errors import CannotJudge
+from referee.errors import BadInput, CannotJudge
 from referee.games.registry import logged_game
 from referee.log.kinds import LogKind
-from referee.tournament import decide
+from referee.match.versions import Versions
+from referee.tournament import decide, versions
 from referee.tournament.snapshot import Snapshot
-from referee.tournament.state import DROPPED, State, evolve
+from referee.tournament.state import DROPPED, State, evolve, with_pins
 from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_ORGANISER, ROLE_PLAYER, ROLE_REFEREE
-from referee.v1.tournament_pb2 import TournamentEvent, TournamentRecord
+from referee.v1.tournament_pb2 import TournamentCommand, TournamentEvent, TournamentRecord
 
 # Indexes, and their scores.
 TOURNAMENTS = "tournaments"  # when it was created
@@ -36,7 +38,7 @@ class _TournamentKind(LogKind[TournamentRecord, Snapshot]):
     ) -> Snapshot:
         seq = record.link.seq
         before = state or Snapshot(State(), 0, record.link.time_ms, 0)
-        after = evolve(before.state, record.events)
+        after = with_pins(evolve(before.state, record.events), record.command.registration)
         owes = not after.settings.paper and any(map(_concerns_matches, record.events))
         return Snapshot(after, seq, before.created_ms, seq if owes else before.owing_seq)
 
@@ -55,14 +57,33 @@ class _TournamentKind(LogKind[TournamentRecord, Snapshot]):
         return {TOURNAMENTS: state.created_ms} | ({OWING: state.owing_seq} if state.owing_seq else {})
 
     def check_judgeable(self, record: TournamentRecord) -> None:
-        if (version := record.rules_version) > decide.RULES_VERSION:
+        if record.link.seq > 1:
+            return
+        setup = record.command.begin
+        if (version := record.rules_version) > versions.LATEST:
             raise CannotJudge(f"This tournament is under rules version {version}: it needs a later referee.")
-        settings = record.command.begin.settings
-        if record.link.seq == 1 and settings.game and not settings.paper:
-            logged_game(settings.game)
+        if setup.settings.game and not setup.settings.paper:
+            Versions.of(setup.matches).check_known(logged_game(setup.settings.game), "Its matches are")
+
+    def check_stored(self, state: Snapshot | None, record: TournamentRecord) -> None:
+        if record.rules_version != (version := version_for(state, record.command)):
+            raise BadInput(f"It names rules version {record.rules_version}, but the event's is {version}.")
+
+    def agrees(self, state: Snapshot | None, record: TournamentRecord, decided: Sequence[Any]) -> bool:
+        """The words in which version 1 tells of a match's disqualification are not compared."""
+        if record.command.HasField("report_matches"):
+            for old, new in zip(record.events, decided, strict=False):
+                if old.status_changed.reason and new.status_changed.reason:
+                    old.status_changed.reason = new.status_changed.reason
+        return super().agrees(state, record, decided)
 
     def id_begun_by(self, record: TournamentRecord) -> str:
         return record.command.begin.tournament_id
+
+
+def version_for(state: Snapshot | None, command: TournamentCommand) -> int:
+    """An event runs to its end under the rules that it began with."""
+    return (state.state if state else State(command.begin)).version
 
 
 def _concerns_matches(event: TournamentEvent) -> bool:

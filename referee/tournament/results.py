@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from referee.errors import BadInput
 from referee.games.seats import NOBODY, A, B, Seat, other
+from referee.locales.wording import phrase
 from referee.tournament import limits
 from referee.v1.result_pb2 import Result, Score
 
-BYE = Result(winner=A, reason="bye", score=Score(wins_a=2))
+BYE = Result(winner=A, reason_code=phrase("t.bye", "bye").term, score=Score(wins_a=2))
 
 
 class Played(NamedTuple):
@@ -34,7 +35,6 @@ def from_seat(result: Result, seat: Seat) -> Result:
     score = result.score
     return Result(
         winner=result.winner and other(result.winner),
-        reason=result.reason,
         double_loss=result.double_loss,
         score=Score(wins_a=score.wins_b, wins_b=score.wins_a, draws=score.draws),
     )

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from referee.errors import BadInput
 from referee.limits import REMARK_CHARACTERS
+from referee.locales.wording import phrase
 from referee.text.typed import check_length
-from referee.tournament import limits, lots
+from referee.tournament import limits, lots, versions
 from referee.tournament.results import count_alike, is_draw
 from referee.tournament.state import ACTIVE, DISQUALIFIED, State, Table
 from referee.v1.result_pb2 import Result
@@ -82,11 +83,20 @@ def _disqualifications(state: State, table: Table, before: Result, after: Result
     """A match's disqualification is from the event, and is lifted if the match's result no longer has it."""
     if before.disqualified == after.disqualified:
         return
-    reason = f"by a ruling at table {table.number} of round {table.round}"
-    if (cleared := table.player(before.disqualified)) and state.players[cleared].status_reason == reason:
-        yield Event(status_changed=StatusChange(player_id=cleared, status=ACTIVE))
+    where = {"table": table.number, "round": table.round}
+    if state.version in versions.SENTENCES_IN_LOG:
+        why = StatusChange(reason=versions.BY_RULING.format_map(where))
+    else:
+        why = StatusChange(
+            reason_code=phrase("t.by_ruling", "by a ruling at table {table} of round {round}", **where).term
+        )
+    if cleared := table.player(before.disqualified):
+        last = state.players[cleared].change
+        if (last.reason, last.reason_code) == (why.reason, why.reason_code):
+            yield Event(status_changed=StatusChange(player_id=cleared, status=ACTIVE))
     if (out := table.player(after.disqualified)) and state.players[out].status != DISQUALIFIED:
-        yield Event(status_changed=StatusChange(player_id=out, status=DISQUALIFIED, reason=reason))
+        why.player_id, why.status = out, DISQUALIFIED
+        yield Event(status_changed=why)
 
 
 def _settled(table: Table, result: Result | None, *, by_hand: bool) -> Event:

@@ -1,15 +1,18 @@
 """A tournament after one record, with what its readers ask for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from referee.games.seats import NOBODY, Seat
+from referee.locales.wording import language
 from referee.tournament import view
 from referee.tournament.standings import ranking
 from referee.tournament.state import Player, State
 from referee.v1 import tournament_service_pb2 as pb
 from referee.v1.tournament_pb2 import Standing
+
+_Seating = tuple[pb.TournamentRound, Mapping[str, tuple[Seat, pb.Pairing]]]
 
 
 @dataclass(frozen=True)
@@ -20,18 +23,14 @@ class Snapshot:
     seq: int
     created_ms: int
     owing_seq: int
+    # The latest round, and each player's place in it, by language.
+    _rounds: dict[str, _Seating] = field(default_factory=dict, compare=False)
 
     @cached_property
     def summary(self) -> pb.Tournament:
         shown = view.summary(self.state)
         shown.seq, shown.created_ms = self.seq, self.created_ms
         return shown
-
-    @cached_property
-    def latest_round(self) -> pb.TournamentRound:
-        return (
-            view.round_of(self.state, len(self.state.rounds)) if self.state.rounds else pb.TournamentRound()
-        )
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -41,16 +40,19 @@ class Snapshot:
     def players_by_number(self) -> Mapping[int, Player]:
         return {player.number: player for player in self.state.players.values()}
 
-    @cached_property
-    def _places(self) -> Mapping[str, tuple[Seat, pb.Pairing]]:
-        return view.places(self.latest_round)
-
     def round(self, number: int) -> pb.TournamentRound:
         """0 is the latest."""
         return (
-            self.latest_round if number in (0, len(self.state.rounds)) else view.round_of(self.state, number)
+            self._latest()[0] if number in (0, len(self.state.rounds)) else view.round_of(self.state, number)
         )
 
     def place(self, player_id: str) -> pb.Place:
-        seat, pairing = self._places.get(player_id, (NOBODY, None))
+        seat, pairing = self._latest()[1].get(player_id, (NOBODY, None))
         return pb.Place(player=view.player(self.state.players[player_id]), seat=seat, pairing=pairing)
+
+    def _latest(self) -> _Seating:
+        if language() not in self._rounds:
+            number = len(self.state.rounds)
+            shown = view.round_of(self.state, number) if number else pb.TournamentRound()
+            self._rounds[language()] = shown, view.places(shown)
+        return self._rounds[language()]

@@ -1,5 +1,6 @@
 """A tournament's state, and how events change it. Bookkeeping only: old logs depend on it for ever."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from referee.games.seats import A, B, Seat
 from referee.text.typed import fold
-from referee.tournament.files.results_file import BYE_WORDS
+from referee.tournament import versions
 from referee.tournament.results import BYE
 from referee.v1 import tournament_pb2 as pb
 from referee.v1.result_pb2 import Result
@@ -25,8 +26,12 @@ class Player(NamedTuple):
     number: int
     # What pairings and standings call them: no two players' are alike.
     label: str = ""
+    # Full ids, where they are pinned: the deck, and what else their matches define.
+    cards: tuple[str, ...] = ()
+    extra_cards: tuple[str, ...] = ()
     status: pb.PlayerStatus.ValueType = ACTIVE
-    status_reason: str = ""
+    # What gave them that status.
+    change: pb.StatusChange = pb.StatusChange()
     tokens_replaced: int = 0
 
 
@@ -58,6 +63,12 @@ class State:
     swiss_rounds: int = 0
     seeds: tuple[str, ...] = ()
     over: bool = False
+    # Of every pinned card, by id.
+    definitions: Mapping[str, bytes] = field(default_factory=dict)
+
+    @property
+    def version(self) -> int:
+        return self.setup.rules_version or 1
 
     @property
     def settings(self) -> pb.TournamentSettings:
@@ -91,16 +102,30 @@ def evolve(state: State, events: Iterable[pb.TournamentEvent]) -> State:
     return state
 
 
+def with_pins(state: State, registration: pb.Registration) -> State:
+    """After a registration's event, which doesn't repeat its command's pins."""
+    if not registration.HasField("pins"):
+        return state
+    players, stock, extra = dict(state.players), registration.pins.stock, tuple(registration.pins.extra_cards)
+    for entrant, deck in zip(registration.entrants, stock.decks, strict=True):
+        cards = tuple(map(sys.intern, deck.cards))
+        players[entrant.id] = players[entrant.id]._replace(cards=cards, extra_cards=extra)
+    definitions = {card.id: card.definition for card in stock.cards}
+    return replace(state, players=players, definitions={**state.definitions, **definitions})
+
+
 def _after(state: State, event: pb.TournamentEvent) -> State:
     match event.WhichOneof("kind"):
         case "began":
             return State(event.began)
+        case "opened":
+            return State(event.opened)
         case "registered":
             return _registered(state, event.registered.entrants)
         case "status_changed":
             change = event.status_changed
             player = state.players[change.player_id]
-            return _with_player(state, player._replace(status=change.status, status_reason=change.reason))
+            return _with_player(state, player._replace(status=change.status, change=change))
         case "token_replaced":
             player = state.players[event.token_replaced]
             return _with_player(state, player._replace(tokens_replaced=player.tokens_replaced + 1))
@@ -132,7 +157,9 @@ def _registered(state: State, entrants: Iterable[pb.Entrant]) -> State:
         players[entrant.id] = Player(entrant.id, entrant.name, entrant.deck, len(players) + 1)
     with_id = {player.id: f"{player.name} ({player.id})" for player in players.values()}
     # Every text that could stand for a player, and how many it could stand for.
-    meanings = Counter(BYE_WORDS)
+    meanings = Counter(
+        versions.UNPINNED_BYE_WORDS if state.version in versions.UNPINNED else state.setup.bye_words
+    )
     for player in players.values():
         meanings.update({fold(player.name), fold(player.id), fold(with_id[player.id])})
     for player in players.values():

@@ -1,9 +1,10 @@
-"""A tournament as it is shown. Nothing here holds the seed, a token or a deck."""
+"""A tournament as it is shown. Nothing here holds the seed, a token, a deck or its pins."""
 
 import hashlib
 
 from referee.errors import BadInput
 from referee.games.seats import A, B, Seat
+from referee.locales.sentences import filled
 from referee.text.typed import fold
 from referee.tournament import rounds
 from referee.tournament.formats import cut
@@ -77,7 +78,7 @@ def _pairing(state: State, table: Table, points_a: int, points_b: int) -> pb.Pai
         id_b=table.b,
         points_a=points_a,
         points_b=points_b,
-        result=table.result,
+        result=table.result and filled(table.result),
         by_hand=table.by_hand,
         match_id=latest,
         earlier_match_ids=earlier,

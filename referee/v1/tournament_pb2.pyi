@@ -11,6 +11,7 @@ from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from referee.v1 import log_pb2 as _log_pb2
 from referee.v1 import match_pb2 as _match_pb2
 from referee.v1 import result_pb2 as _result_pb2
+from referee.v1 import term_pb2 as _term_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -311,21 +312,37 @@ class TournamentSetup(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    RULES_VERSION_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    BYE_WORDS_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     seed: _builtins.bytes
     """Every lot is drawn from it. Secret until the bundle is."""
+    rules_version: _builtins.int
+    """Of the tournament rules. 0 stands for 1, which has none of the fields below."""
     @_builtins.property
     def settings(self) -> Global___TournamentSettings: ...
+    @_builtins.property
+    def matches(self) -> _match_pb2.Setup:
+        """The versions and the options of all its matches. A paper event has none."""
+
+    @_builtins.property
+    def bye_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Names that a results file would take for a bye: a player who has one is listed with their id."""
+
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
         settings: Global___TournamentSettings | None = ...,
         seed: _builtins.bytes = ...,
+        rules_version: _builtins.int = ...,
+        matches: _match_pb2.Setup | None = ...,
+        bye_words: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seed", b"seed", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bye_words", b"bye_words", "matches", b"matches", "rules_version", b"rules_version", "seed", b"seed", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -335,17 +352,49 @@ Global___TournamentSetup: _TypeAlias = TournamentSetup  # noqa: Y015
 class Registration(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class Pins(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        STOCK_FIELD_NUMBER: _builtins.int
+        EXTRA_CARDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def stock(self) -> _match_pb2.PinnedDecks:
+            """Each entrant's deck, in their order, and the cards that no earlier record defines."""
+
+        @_builtins.property
+        def extra_cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Cards that these entrants' matches define besides, such as an organiser's own that is banned."""
+
+        def __init__(
+            self,
+            *,
+            stock: _match_pb2.PinnedDecks | None = ...,
+            extra_cards: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["stock", b"stock"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["extra_cards", b"extra_cards", "stock", b"stock"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ENTRANTS_FIELD_NUMBER: _builtins.int
+    PINS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def entrants(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entrant]: ...
+    @_builtins.property
+    def pins(self) -> Global___Registration.Pins:
+        """Only in the command, and not in version 1, on paper, or in a game without decks."""
+
     def __init__(
         self,
         *,
         entrants: _abc.Iterable[Global___Entrant] | None = ...,
+        pins: Global___Registration.Pins | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["pins", b"pins"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "pins", b"pins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -358,19 +407,25 @@ class StatusChange(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    REASON_CODE_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     status: Global___PlayerStatus.ValueType
     reason: _builtins.str
+    @_builtins.property
+    def reason_code(self) -> _term_pb2.Term:
+        """Where the referee gives the reason."""
+
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         status: Global___PlayerStatus.ValueType = ...,
         reason: _builtins.str = ...,
+        reason_code: _term_pb2.Term | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["reason_code", b"reason_code"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "reason", b"reason", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "reason", b"reason", "reason_code", b"reason_code", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -722,6 +777,7 @@ class TournamentEvent(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     BEGAN_FIELD_NUMBER: _builtins.int
+    OPENED_FIELD_NUMBER: _builtins.int
     REGISTERED_FIELD_NUMBER: _builtins.int
     STATUS_CHANGED_FIELD_NUMBER: _builtins.int
     TOKEN_REPLACED_FIELD_NUMBER: _builtins.int
@@ -733,7 +789,13 @@ class TournamentEvent(_message.Message):
     token_replaced: _builtins.str
     """A player's id."""
     @_builtins.property
-    def began(self) -> Global___TournamentSetup: ...
+    def began(self) -> Global___TournamentSetup:
+        """In version 1."""
+
+    @_builtins.property
+    def opened(self) -> Global___TournamentSetup:
+        """In later versions. Release 1.0 reads no version number, but stops at an event that it doesn't know."""
+
     @_builtins.property
     def registered(self) -> Global___Registration: ...
     @_builtins.property
@@ -752,6 +814,7 @@ class TournamentEvent(_message.Message):
         self,
         *,
         began: Global___TournamentSetup | None = ...,
+        opened: Global___TournamentSetup | None = ...,
         registered: Global___Registration | None = ...,
         status_changed: Global___StatusChange | None = ...,
         token_replaced: _builtins.str = ...,
@@ -761,11 +824,11 @@ class TournamentEvent(_message.Message):
         replayed: Global___TournamentEvent.Replayed | None = ...,
         finished: Global___TournamentEvent.Finished | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["began", b"began", "finished", b"finished", "kind", b"kind", "registered", b"registered", "replayed", b"replayed", "reported", b"reported", "round_started", b"round_started", "settled", b"settled", "status_changed", b"status_changed", "token_replaced", b"token_replaced"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["began", b"began", "finished", b"finished", "kind", b"kind", "opened", b"opened", "registered", b"registered", "replayed", b"replayed", "reported", b"reported", "round_started", b"round_started", "settled", b"settled", "status_changed", b"status_changed", "token_replaced", b"token_replaced"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["began", b"began", "finished", b"finished", "kind", b"kind", "registered", b"registered", "replayed", b"replayed", "reported", b"reported", "round_started", b"round_started", "settled", b"settled", "status_changed", b"status_changed", "token_replaced", b"token_replaced"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["began", b"began", "finished", b"finished", "kind", b"kind", "opened", b"opened", "registered", b"registered", "replayed", b"replayed", "reported", b"reported", "round_started", b"round_started", "settled", b"settled", "status_changed", b"status_changed", "token_replaced", b"token_replaced"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["began", "registered", "status_changed", "token_replaced", "round_started", "reported", "settled", "replayed", "finished"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["began", "opened", "registered", "status_changed", "token_replaced", "round_started", "reported", "settled", "replayed", "finished"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -782,7 +845,7 @@ class TournamentRecord(_message.Message):
     EVENTS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     rules_version: _builtins.int
-    """Of the pairing and standings rules that decided this record."""
+    """Of the tournament rules: the same in all of a log's records."""
     @_builtins.property
     def link(self) -> _log_pb2.Link: ...
     @_builtins.property

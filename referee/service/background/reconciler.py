@@ -29,7 +29,7 @@ from referee.service.failures import (
 from referee.service.logs.matches import Matches
 from referee.service.logs.tournament_log import TournamentLog
 from referee.service.logs.tournaments import Tournaments
-from referee.tournament import closing, settings
+from referee.tournament import closing, pins
 from referee.tournament.kind import OWING, TOURNAMENT
 from referee.tournament.snapshot import Snapshot
 from referee.tournament.state import State, Table
@@ -121,8 +121,11 @@ class Reconciler:
         """False if it is left to a process that can judge the match."""
         try:
             if not await self._store.length(MATCH.log_name(match_id)):
-                request = settings.match_request(state, table)
-                await self._matches.create(request, match_id, settings.place_of(state, table))
+                await self._matches.begin(
+                    match_id,
+                    lambda seed, _: pins.match_setup(state, table, match_id, seed),
+                    bool(state.settings.cards),
+                )
             if ruling := closing.ruling_for(state, table):
                 command = Command(role=ROLE_ORGANISER, ruling=ruling)
                 await self._matches.submit(await self._matches.find(match_id), command, check_still_on)
@@ -198,7 +201,7 @@ def _fill_in_reports(
     for place, report in reports:
         table = state.table(place.round, place.table)
         known = [match.match_id for match in table.matches] if table else []
-        if table and report.match_id in known and place == settings.place_of(state, table):
+        if table and report.match_id in known and place == pins.place_of(state, table):
             command.report_matches.reports.append(report)
         else:  # Only if Redis has lost the record that started its round.
             logger.error("Tournament %s has no table for match %s", place.tournament_id, report.match_id)

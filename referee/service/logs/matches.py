@@ -22,7 +22,7 @@ from referee.service.logs.cached_log import Stale
 from referee.service.logs.match_log import MatchLog
 from referee.text.typed import check_length
 from referee.v1.log_pb2 import ROLE_ORGANISER, ROLE_REFEREE, Command, Record
-from referee.v1.match_pb2 import Refused, Setup, TournamentTable
+from referee.v1.match_pb2 import Refused, Setup
 from referee.v1.match_service_pb2 import Accepted, CreateMatchRequest
 
 
@@ -42,20 +42,17 @@ class Matches:
         # Told when this process gives a match its result, or changes it. They must not block.
         self.on_result: list[Callable[[MatchState], None]] = []
 
-    async def create(
-        self, request: CreateMatchRequest, match_id: str, tournament: TournamentTable | None = None
-    ) -> MatchLog:
+    async def create(self, request: CreateMatchRequest, match_id: str) -> MatchLog:
         """Safe to repeat with the same id and request."""
+        return await self.begin(match_id, partial(prepare_setup, request, match_id), bool(request.cards))
 
-        def prepare(seed: bytes, under: Versions | None = None) -> Setup:
-            setup = prepare_setup(request, match_id, seed, under)
-            if tournament is not None:
-                setup.tournament.CopyFrom(tournament)
-            return setup
-
+    async def begin(
+        self, match_id: str, prepare: Callable[[bytes, Versions | None], Setup], has_card_set: bool
+    ) -> MatchLog:
+        """`prepare` is given a seed and, if the match turns out to exist, its versions."""
         seed = secrets.token_bytes(SEED_BYTES)
         # A large card set takes a second to read, which other tables must not wait for.
-        setup = await asyncio.to_thread(prepare, seed) if request.cards else prepare(seed)
+        setup = await asyncio.to_thread(prepare, seed, None) if has_card_set else prepare(seed, None)
         log = self.cache.get(MatchLog, match_id)
 
         async def attempt(is_fresh: bool) -> None:

@@ -20,7 +20,8 @@ class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
         if self.state is None:
             return super().weight()
         state = self.state.state
-        return super().weight() + len(state.players) * (4_000 + 1_000 * len(state.rounds))
+        pinned = sum(map(len, state.definitions.values()))
+        return super().weight() + pinned + len(state.players) * (4_000 + 1_000 * len(state.rounds))
 
     async def level(self) -> Snapshot:
         """As the log has it. Every player's every action comes by here, so it locks only if it must."""

@@ -16,9 +16,8 @@ from referee.service.failures import NotFound, RequestIdReused, Unauthenticated
 from referee.service.logs.cache import LogCache
 from referee.service.logs.tournament_log import TournamentLog
 from referee.text.typed import check_length
-from referee.tournament import settings, settling
-from referee.tournament.decide import RULES_VERSION
-from referee.tournament.kind import TOURNAMENT
+from referee.tournament import pins, settling
+from referee.tournament.kind import TOURNAMENT, version_for
 from referee.tournament.snapshot import Snapshot
 from referee.tournament.state import Player, State
 from referee.v1.log_pb2 import ROLE_PLAYER, ROLE_REFEREE
@@ -43,9 +42,7 @@ class Tournaments:
         tournament_id = self._tokens.derive_id("tournament", sender.request_id)
 
         def begin(_: State, command: TournamentCommand) -> None:
-            command.begin.tournament_id = tournament_id
-            command.begin.settings.CopyFrom(settings.checked(given))
-            command.begin.seed = secrets.token_bytes(SEED_BYTES)
+            command.begin.CopyFrom(pins.new_setup(tournament_id, given, secrets.token_bytes(SEED_BYTES)))
 
         log = self.cache.get(TournamentLog, tournament_id)
         await self.submit(log, sender, begin)
@@ -73,12 +70,13 @@ class Tournaments:
 
         def decide(record: TournamentRecord, snapshot: Snapshot | None) -> None:
             fill_in(snapshot.state if snapshot else State(), record.command)
+            record.rules_version = version_for(snapshot, record.command)
             record.events.extend(TOURNAMENT.decide(snapshot, record, self.clock()))
             if check is not None:
                 check(record.events)
 
         async def attempt(_: bool) -> TournamentRecord:
-            record = TournamentRecord(command=sender, rules_version=RULES_VERSION)
+            record = TournamentRecord(command=sender)
             if seq := log.requests.get(TOURNAMENT.request_key(record)):
                 first, _hash = await log.record_at(seq)
                 if first.command.request_hash != sender.request_hash:

@@ -35,7 +35,7 @@ class Changes:
         def fill_in(state: State, command: Command) -> None:
             found = uploads.roster_of(state, request)
             notes[:] = found.notes
-            command.registration.CopyFrom(Registration(entrants=found.entrants.values()))
+            command.registration.CopyFrom(Registration(entrants=found.entrants.values(), pins=found.pins))
 
         try:
             if request.dry_run:

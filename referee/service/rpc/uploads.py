@@ -17,7 +17,7 @@ _MOST_PROBLEMS = 500
 def roster_of(state: State, request: RegisterPlayersRequest) -> Roster:
     check_entries_open(state)
     given = roster.typed(request.entrants) if request.entrants else roster.read(request.roster)
-    found = decks.with_decks(roster.admitted(state, given), state.settings, request.deck_files)
+    found = decks.with_decks(roster.admitted(state, given), state, request.deck_files)
     if found.problems:
         raise BadInput("The roster has problems.", found.problems)
     return found

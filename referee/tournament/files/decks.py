@@ -1,28 +1,26 @@
-"""Finds each entrant's deck list, and has the game check it."""
+"""Finds each entrant's deck list, and has the game check and pin it."""
 
-import re
 from collections.abc import Mapping
 from pathlib import PureWindowsPath
 
 from referee.errors import BadInput, Problem
-from referee.games.game import AnyGame
-from referee.match.setups import blank_setup
+from referee.games.game import AnyGame, Deck
 from referee.text import decoding
 from referee.text.typed import fold, quoted, suggestion
-from referee.tournament import limits
+from referee.tournament import limits, pins
 from referee.tournament.files.roster import Roster
 from referee.tournament.settings import game_of
-from referee.v1.tournament_pb2 import Entrant, TournamentSettings
+from referee.tournament.state import State
+from referee.v1.tournament_pb2 import Entrant
 
 _FAULTS_PER_DECK = 10
-_SEAT = re.compile(r"^deck [ab]: ")
 
 
-def with_decks(roster: Roster, settings: TournamentSettings, files: Mapping[str, bytes]) -> Roster:
+def with_decks(roster: Roster, state: State, files: Mapping[str, bytes]) -> Roster:
     """Each entrant's `deck` becomes the list itself, so that nothing outside the log can change it."""
-    game = game_of(settings)
+    game = game_of(state.settings)
     problems, notes = list(roster.problems), list(roster.notes)
-    shelf = _Shelf(game, settings, files) if game and game.starter_decks() else None
+    shelf = _Shelf(game, state, files) if game and game.starter_decks() else None
     if shelf is None and (files or any(entrant.deck for entrant in roster.entrants.values())):
         notes.append(Problem(0, "decks were not read: this event has none"))
     entrants = {}
@@ -30,14 +28,17 @@ def with_decks(roster: Roster, settings: TournamentSettings, files: Mapping[str,
         deck, faults = shelf.take(entrant.deck.strip()) if shelf else ("", [])
         problems += (Problem(line, fault) for fault in faults)
         entrants[line] = Entrant(id=entrant.id, name=entrant.name, deck=deck)
-    return Roster(entrants, problems, notes)
+    decks = [shelf.read[entrant.deck] for entrant in entrants.values() if shelf and entrant.deck]
+    return Roster(entrants, problems, notes, pins.to_register(state, decks))
 
 
 class _Shelf:
     """The decks that a roster's cells can name. Each is checked once."""
 
-    def __init__(self, game: AnyGame, settings: TournamentSettings, files: Mapping[str, bytes]) -> None:
-        self._game, self._settings = game, settings
+    def __init__(self, game: AnyGame, state: State, files: Mapping[str, bytes]) -> None:
+        self._game, self._state, self._blank = game, state, pins.blank_match(state)
+        # By their lists.
+        self.read: dict[str, Deck] = {}
         self._starters = {fold(name): deck for name, deck in game.starter_decks().items()}
         self._files: dict[str, dict[str, bytes]] = {}
         for name, data in files.items():
@@ -49,15 +50,13 @@ class _Shelf:
     def take(self, cell: str) -> tuple[str, list[str]]:
         """The list, and its faults."""
         if not cell:
-            return "", [] if self._settings.paper else ["this player has no deck"]
+            return "", [] if self._state.settings.paper else ["this player has no deck"]
         if cell not in self._taken:
             what = "the deck" if "\n" in cell else f"the deck {quoted(cell)}"
             try:
                 self._taken[cell] = self._checked(self._find(cell)), []
             except BadInput as error:
-                # It was checked in both seats, so each fault is there twice.
-                problems = (Problem(line, _SEAT.sub("", message)) for line, message in error.problems)
-                faults = list(map(_in_deck, dict.fromkeys(problems))) or [error.summary]
+                faults = list(map(_in_deck, error.problems)) or [error.summary]
                 self._taken[cell] = "", [f"{what}: {fault}" for fault in faults[:_FAULTS_PER_DECK]]
         return self._taken[cell]
 
@@ -78,8 +77,9 @@ class _Shelf:
     def _checked(self, deck: str) -> str:
         if len(deck) > limits.DECK_CHARACTERS:
             raise BadInput(f"it is longer than {limits.DECK_CHARACTERS:,} characters")
-        cards = self._settings.cards
-        self._game.pin_deck(blank_setup(self._game, self._settings.options, cards), cards, deck, {})
+        self.read[deck] = self._game.pin_deck(
+            self._blank, self._state.settings.cards, deck, self._state.definitions
+        )
         return deck
 
 

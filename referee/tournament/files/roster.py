@@ -11,7 +11,7 @@ from referee.text.sheet import Column
 from referee.text.typed import fold, printable, quoted
 from referee.tournament import limits
 from referee.tournament.state import State
-from referee.v1.tournament_pb2 import Entrant
+from referee.v1.tournament_pb2 import Entrant, Registration
 
 _NAME = ("player name", "player", "full name", "your name", "display name", "participant", "entrant")
 _NICKNAME = ("nickname", "handle", "username", "gamertag")
@@ -49,6 +49,7 @@ class Roster(NamedTuple):
     entrants: Mapping[int, Entrant]
     problems: Sequence[Problem] = ()
     notes: Sequence[Problem] = ()
+    pins: Registration.Pins | None = None
 
 
 def read(data: bytes) -> Roster:

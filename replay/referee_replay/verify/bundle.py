@@ -1,6 +1,7 @@
 """Checks a tournament's bundle: its log, each of its matches, and that they agree. See docs/bundle.md."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 from referee.errors import BadInput
@@ -9,14 +10,12 @@ from referee.log.chain import BrokenChain
 from referee.log.envelope import Envelope, Fault, read_envelope
 from referee.match.history import History
 from referee.match.kind import MATCH
-from referee.match.setups import prepare_setup
-from referee.match.versions import Versions
 from referee.text.counting import counted
-from referee.tournament import settings
+from referee.text.typed import quoted
+from referee.tournament import pins, versions
 from referee.tournament.kind import TOURNAMENT
 from referee.tournament.standings import ranking
 from referee.tournament.state import State, Table
-from referee.v1.match_pb2 import Setup
 from referee.v1.tournament_pb2 import MatchReport
 from referee_replay.verify.bundle_file import read_tournament
 from referee_replay.verify.match import verify_envelope
@@ -38,8 +37,7 @@ class BundleVerification:
     match_ids: list[str] = field(default_factory=list)
     match_records: int = 0
     receipts: int = 0
-    # Counts of matches, which `grounds` explains.
-    of_other_cards: int = 0
+    # Matches whose results had not reached it.
     unreported: int = 0
 
     @property
@@ -70,7 +68,6 @@ class BundleVerification:
         counts = {
             "Results entered by hand, which rest on a judge's word": by_hand,
             "Swaps that the organiser made in the pairings": self.swaps,
-            "Matches whose cards differ from those that the event's settings give today": self.of_other_cards,
             "Results that had not reached the standings when this file was made": self.unreported,
             "Receipts given that it agrees with": self.receipts,
         }
@@ -92,7 +89,7 @@ def _records_fault(found: BundleVerification) -> Fault | None:
             found.state = snapshot.state
             found.swaps += len(record.command.start_round.swaps)
             for report in (event.reported for event in record.events if event.HasField("reported")):
-                found.reports.setdefault(report.match_id, []).append((record.link.seq, report))
+                found.reports.setdefault(report.match_id, []).append((record.link.seq, deepcopy(report)))
     except BrokenChain as broken:
         return Fault(f"The tournament's record {broken.seq} {broken.why}.", broken.seq)
     if envelope.fault is None and (envelope.refusals or not envelope.records):
@@ -126,31 +123,26 @@ def _match_fault(
         return Fault("It is sealed by another key than the tournament is.")
     return (
         checked.fault
-        or _setup_fault(found, table, checked.history)
+        or _setup_fault(found.state, table, match_id, checked.history)
         or _results_fault(found, envelope, checked.history)
     )
 
 
-def _setup_fault(found: BundleVerification, table: Table, history: History) -> Fault | None:
-    state, setup = found.state, history.records[0].command.begin
-    if setup == _setup_for(state, table, setup, state.settings.cards):
-        return None
-    # The built-in cards may have been corrected since, and the match holds those that it was played with.
-    if setup == _setup_for(state, table, setup, history.latest.game.materials(setup).cards):
-        found.of_other_cards += 1
-        return None
-    return Fault("Its players, decks, options or clocks are not those of its table.", 1)
-
-
-def _setup_for(state: State, table: Table, played: Setup, cards: str) -> Setup | None:
-    request = settings.match_request(state, table)
-    request.cards = cards
+def _setup_fault(state: State, table: Table, match_id: str, history: History) -> Fault | None:
+    played, game = history.records[0].command.begin, history.latest.game
     try:
-        setup = prepare_setup(request, played.match_id, played.seed, Versions.of(played))
-    except BadInput:
+        due = pins.match_setup(state, table, match_id, played.seed)
+    except (BadInput, KeyError):  # A forged registration can hold anything.
+        return Fault("No match can be made from what its players registered.", 1)
+    if played == due:
         return None
-    setup.tournament.CopyFrom(settings.place_of(state, table))
-    return setup
+    for registered, used in zip(game.decks_in(due), game.decks_in(played), strict=False):
+        for card, other in zip(registered.cards, used.cards, strict=False):
+            if card != other:
+                return Fault(f"A deck has {quoted(other)} where {quoted(card)} was registered.", 1)
+            if registered.definitions[card] != used.definitions.get(card):
+                return Fault(f"Its card {quoted(card)} is not as it was registered.", 1)
+    return Fault("Its players, decks, options, clocks or rules versions are not those of its table.", 1)
 
 
 def _results_fault(found: BundleVerification, envelope: Envelope, history: History) -> Fault | None:
@@ -162,7 +154,7 @@ def _results_fault(found: BundleVerification, envelope: Envelope, history: Histo
                 f"Record {last_seq} is not the one that the tournament's record {seq} names.", last_seq
             )
         then = history.state_at(last_seq)
-        if then.result and not then.setup.referee_version:
+        if then.result and found.state.version in versions.SENTENCES_IN_LOG:
             sentences.take_codes(report.result, then.result)
         told = (report.result, report.seq, report.corrected)
         if told != (then.result, then.result_seq, then.result_seq != then.ended_seq):

@@ -1,6 +1,6 @@
 """A tournament with no server: commands go through `decide`, and their events through `evolve`."""
 
-from referee.tournament import settings
+from referee.tournament import pins
 from referee.tournament.decide import decide
 from referee.tournament.files import entries, roster
 from referee.tournament.standings import ranking
@@ -20,7 +20,7 @@ class Event:
     def __init__(self, players, seed=b"seed", **chosen):
         self.state = State()
         given = pb.TournamentSettings(**{"name": "Cup", "game": "bash-and-smash", **chosen})
-        self.do(begin=pb.TournamentSetup(tournament_id="cup", settings=settings.checked(given), seed=seed))
+        self.do(begin=pins.new_setup("cup", given, seed))
         if players:
             self.register(*(f"P{number}" for number in range(1, players + 1)))
 

@@ -12,7 +12,7 @@ A_CARD = next(line.split()[1] for line in STARTER.splitlines() if line[:1].isdig
 
 def register(text, files=None, **settings):
     event = Event(0, **{"game": GAME, **settings})
-    return decks.with_decks(roster.read(text.encode()), event.state.settings, files or {})
+    return decks.with_decks(roster.read(text.encode()), event.state, files or {})
 
 
 def test_a_deck_is_a_file_a_starter_or_the_list_itself():

@@ -1,6 +1,8 @@
 """The forger here is the operator: every doctored bundle is chained anew and sealed with the true key."""
 
 import asyncio
+import re
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -11,10 +13,12 @@ from referee.log import chain
 from referee.log.envelope import lines_of, read_envelope
 from referee.log.evidence import evidence_lines
 from referee.log.signing import Signer
-from referee.tournament.decide import RULES_VERSION, decide
+from referee.tournament import versions
+from referee.tournament.decide import decide
 from referee.tournament.state import State, evolve
 from referee.v1.dispute_pb2 import RULING_KIND_CORRECT_RESULT, Ruling
 from referee.v1.log_pb2 import ROLE_JUDGE
+from referee.v1.precious_memories_pb2 import PreciousMemoriesDefinition
 from referee.v1.result_pb2 import Result
 from referee.v1.tournament_pb2 import Swap, TournamentRecord
 from referee_replay import replay_match, verify_evidence
@@ -157,19 +161,56 @@ def test_a_forged_record_is_named(sample, kind, change, why):
 
 def test_a_result_that_the_match_did_not_give_is_caught(sample):
     def reword(record):
-        record.command.report_matches.reports[0].result.reason = "the opponent was late"
+        record.command.report_matches.reports[0].result.reason_code.code = "ref.timed_out"
 
     bundle, seq = forged(sample, "report_matches", reword, decided_again=True)
     assert f"not the one that the tournament's record {seq} counts" in verified(bundle).fault.message
 
 
-def test_a_match_played_with_another_deck_than_the_registered_one_is_caught(sample):
-    def change_decks(record):
-        for entrant in record.command.registration.entrants:
-            entrant.deck = "\n".join(reversed(entrant.deck.splitlines()))
+def turn_decks_over(record):
+    for deck in record.command.registration.pins.stock.decks:
+        deck.cards.reverse()
 
-    bundle, _ = forged(sample, "registration", change_decks, decided_again=True)
-    assert "decks, options or clocks" in verified(bundle).fault.message
+
+def weaken_a_card(record):
+    card = record.command.registration.pins.stock.cards[0]
+    definition = PreciousMemoriesDefinition.FromString(card.definition)
+    definition.ap += 10
+    card.definition = definition.SerializeToString()
+
+
+def drop_a_definition(record):
+    del record.command.registration.pins.stock.cards[0]
+
+
+def ban_a_card(record):
+    record.command.begin.matches.options["banned"] = "K-ON/01-100"
+
+
+def pin_older_matches(record):
+    record.command.begin.matches.referee_version = 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "why"),
+    [
+        ("registration", turn_decks_over, "A deck has 'K-ON/"),
+        ("registration", weaken_a_card, "Its card 'K-ON/01-001' is not as it was registered"),
+        ("registration", drop_a_definition, "No match can be made"),
+        ("begin", ban_a_card, "not those of its table"),
+        ("begin", pin_older_matches, "not those of its table"),
+    ],
+)
+def test_a_match_is_held_to_the_pins(sample, kind, change, why):
+    message = verified(forged(sample, kind, change, decided_again=True)[0]).fault.message
+    assert (message.startswith("Round 1, table 1"), why in message) == (True, True), message
+
+
+def test_a_match_of_release_1_that_was_played_with_an_altered_card_is_caught():
+    message = verified((Path(__file__).parent / "bundle-altered-cards.jsonl").read_bytes()).fault.message
+    assert re.fullmatch(
+        r"Round 1, table 1, .*: Its card 'CLUB/01-001' is not as it was registered.", message
+    ), message
 
 
 def test_a_match_that_is_missing_moved_added_or_out_of_date_is_caught(sample):
@@ -196,12 +237,19 @@ def test_another_key_is_caught(sample):
 
 def test_an_old_version_number_does_not_excuse_forged_pairings(sample, monkeypatch):
     bundle, seq = forged(sample, "start_round", change_partners)
-    monkeypatch.setattr("referee.tournament.decide.RULES_VERSION", RULES_VERSION + 1)
+    monkeypatch.setattr(versions, "LATEST", versions.LATEST + 1)
     assert verified(sample.bundle).fault is None
     assert verified(bundle).fault.seq == seq
 
 
 def test_a_bundle_of_later_rules_needs_a_later_referee(sample):
-    bundle, _ = forged(sample, "finish", lambda record: setattr(record, "rules_version", 99))
+    bundle, _ = forged(sample, "begin", lambda record: setattr(record, "rules_version", 99))
     with pytest.raises(BadInput, match="later referee"):
         verified(bundle)
+
+
+@pytest.mark.parametrize("version", [0, 1, 99])
+def test_a_record_of_another_version_than_the_first_is_a_fault(sample, version):
+    bundle, seq = forged(sample, "finish", lambda record: setattr(record, "rules_version", version))
+    fault = verified(bundle).fault
+    assert (fault.seq, f"rules version {version}" in fault.message) == (seq, True)

@@ -3,7 +3,7 @@
 from referee.match.kind import UNREPORTED
 from referee.service.logs.cache import LogCache
 from referee.service.logs.tournaments import Tournaments
-from referee.tournament import settings
+from referee.tournament import pins
 from referee.tournament.kind import OWING
 from referee.v1.dispute_pb2 import RULING_KIND_CORRECT_RESULT, Ruling
 from referee.v1.log_pb2 import ROLE_ORGANISER
@@ -35,8 +35,9 @@ async def test_a_round_whose_referee_died_halfway_gets_each_match_once(service):
     await dying.submit(log, TournamentCommand(role=ROLE_ORGANISER, start_round={}), lambda *_: None)
     state = log.latest.state
     table = state.rounds[0][1]
-    await service.running.matches.create(
-        settings.match_request(state, table), table.matches[0].match_id, settings.place_of(state, table)
+    match_id = table.matches[0].match_id
+    await service.running.matches.begin(
+        match_id, lambda seed, _: pins.match_setup(state, table, match_id, seed), False
     )
     await all_work_done(service)
     matches = (await service.organiser.list_matches()).matches

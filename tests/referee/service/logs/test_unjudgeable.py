@@ -7,7 +7,6 @@ from referee.log import chain
 from referee.log.evidence import evidence_lines
 from referee.match.kind import DEADLINES, MATCH, MATCHES, UNREPORTED
 from referee.service.auth.tokens import Tokens
-from referee.tournament.decide import RULES_VERSION
 from referee.tournament.kind import OWING, TOURNAMENT
 from referee.v1.log_pb2 import ROLE_ORGANISER, Record
 from referee.v1.match_pb2 import TimeControl
@@ -15,7 +14,7 @@ from referee.v1.tournament_pb2 import PLAYER_STATUS_DISQUALIFIED, TournamentComm
 from referee_admin.backup import back_up
 from referee_admin.indexes import rebuild_indexes
 from referee_store import keys, maintenance
-from referee_store.logs import Entry, Tip
+from referee_store.logs import Entry
 from referee_store.maintenance import WholeLog
 from tests.support.matches import MATCH_ID, SIGNER, LocalMatch, match_request
 from tests.support.processes import referee
@@ -47,14 +46,29 @@ def foreign_match(change, now=1):
     return begun(record, now)
 
 
-async def add_later_record(cup):
-    name = TOURNAMENT.log_name(cup.id)
-    stored = await cup.service.store.read_all(name)
-    command = TournamentCommand(role=ROLE_ORGANISER, replace_token="1")
-    record = TournamentRecord(command=command, rules_version=RULES_VERSION + 1)
-    before = chain.Head(len(stored), stored[-1].hash)
-    data, head = chain.extend(before, record, cup.service.clock(), b"salt")
-    assert await cup.service.store.append(name, (Tip(*before[:2]), Tip()), Entry(head.hash, data))
+async def begin_again(cup, change):
+    """The same event, as a later referee would have written it."""
+    name, head, entries = TOURNAMENT.log_name(cup.id), chain.Head(), []
+    records = [TournamentRecord.FromString(entry.data) for entry in await cup.service.store.read_all(name)]
+    # One more, so that this process reads the log again.
+    for record in [*records, TournamentRecord()]:
+        change(record)
+        data, head = chain.extend(head, record, record.link.time_ms, b"salt")
+        entries.append(Entry(head.hash, data))
+    await cup.service.redis.delete(keys.stream_keys(name)[0])
+    await maintenance.put(cup.service.store, WholeLog(name, entries, []), {})
+
+
+def of_later_tournament_rules(record):
+    record.rules_version += 1
+
+
+def with_later_matches(field):
+    def change(record):
+        if record.command.HasField("begin"):
+            setattr(record.command.begin.matches, field, getattr(record.command.begin.matches, field) + 1)
+
+    return change
 
 
 async def listed(service, index):
@@ -100,14 +114,15 @@ async def test_such_a_match_is_left_alone_while_all_else_goes_on(
     assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []
 
 
-async def test_a_tournament_is_left_alone_from_its_first_later_record(service, tmp_path, tmp_path_factory):
+@pytest.mark.parametrize(
+    "change", [of_later_tournament_rules, *map(with_later_matches, ("rules_version", "referee_version"))]
+)
+async def test_a_later_tournament_is_left_alone(service, change, tmp_path, tmp_path_factory):
     cup, other = await Cup.of(service, 2), await Cup.of(service, 2)
     (pairing,) = await cup.start()
-    watching = cup.tournaments.watch(cup.id)
-    await anext(watching)
-    await add_later_record(cup)
+    await begin_again(cup, change)
     records = await cup.records()
-    assert await is_unavailable(anext(watching), "later referee")
+    assert await is_unavailable(anext(cup.tournaments.watch(cup.id)), "later referee")
     assert await is_unavailable(cup.enter(1, 2, 0), "later referee")
     seat = service.client(Tokens(service.settings.keys.token_secret, "").mint("seat", pairing.match_id, "a"))
     assert (await seat.act(pairing.match_id, "concede")).HasField("accepted")

@@ -1,0 +1,74 @@
+"""What an event looks up once, and the matches that are made from that alone."""
+
+from collections.abc import Sequence
+
+from referee.games.game import Deck, stored_decks
+from referee.games.registry import find_game
+from referee.match import setups
+from referee.tournament import settings, versions
+from referee.tournament.files import results_file
+from referee.tournament.state import Player, State, Table
+from referee.v1.match_pb2 import PinnedDecks, Setup, TournamentTable
+from referee.v1.tournament_pb2 import Registration, TournamentSettings, TournamentSetup
+
+
+def new_setup(tournament_id: str, given: TournamentSettings, seed: bytes) -> TournamentSetup:
+    """Under the latest rules. Raises BadInput."""
+    chosen = settings.checked(given)
+    # On paper too, this finds a bad option or card set.
+    matches = (
+        setups.blank_setup(find_game(chosen.game), chosen.options, chosen.cards) if chosen.game else None
+    )
+    return TournamentSetup(
+        tournament_id=tournament_id,
+        settings=chosen,
+        seed=seed,
+        rules_version=versions.LATEST,
+        matches=None if chosen.paper else matches,
+        bye_words=results_file.BYE_WORDS,
+    )
+
+
+def blank_match(state: State) -> Setup:
+    """What all of its matches share. A paper event's decks are checked against this too."""
+    chosen, blank = state.settings, Setup()
+    under = versions.UNPINNED_MATCHES if state.version in versions.UNPINNED else None
+    if under or chosen.paper:
+        blank = setups.blank_setup(find_game(chosen.game), chosen.options, chosen.cards, under)
+    else:
+        blank.CopyFrom(state.setup.matches)
+    blank.game, blank.closed_to_spectators = chosen.game, chosen.closed_to_spectators
+    blank.time_control.CopyFrom(chosen.time_control)
+    return blank
+
+
+def to_register(state: State, decks: Sequence[Deck]) -> Registration.Pins | None:
+    if not decks or state.settings.paper or state.version in versions.UNPINNED:
+        return None
+    stored = stored_decks(decks)
+    new = [card for card in stored.cards if card.id not in state.definitions]
+    extra = {card for deck in decks for card in deck.definitions.keys() - deck.cards}
+    return Registration.Pins(stock=PinnedDecks(decks=stored.decks, cards=new), extra_cards=sorted(extra))
+
+
+def match_setup(state: State, table: Table, match_id: str, seed: bytes) -> Setup:
+    """Raises BadInput."""
+    blank, players = blank_match(state), (state.players[table.a], state.players[table.b])
+    blank.tournament.CopyFrom(place_of(state, table))
+    decks = [_deck(state, blank, player) for player in players if player.deck]
+    return setups.filled_setup(blank, match_id, [player.name for player in players], decks, seed)
+
+
+def place_of(state: State, table: Table) -> TournamentTable:
+    return TournamentTable(
+        tournament_id=state.setup.tournament_id,
+        round=table.round,
+        table=table.number,
+        player_ids=(table.a, table.b),
+    )
+
+
+def _deck(state: State, blank: Setup, player: Player) -> Deck:
+    if state.version in versions.UNPINNED:
+        return find_game(blank.game).pin_deck(blank, state.settings.cards, player.deck, {})
+    return Deck(player.cards, {card: state.definitions[card] for card in player.cards + player.extra_cards})

@@ -1,0 +1,19 @@
+"""The versions of the tournament rules, and how the released ones differ.
+
+Any change in what `decide` returns, through pairing, standings or `limits` too, needs a new one.
+"""
+
+from referee.match.versions import Versions
+
+LATEST = 2
+
+# Each difference, and the versions that have it.
+# Record 1 has `began`, and records hold English where later ones hold codes: release 1.0 can serve the event.
+SENTENCES_IN_LOG = range(1, 2)
+# Nothing is pinned. What follows stands in for the pins, and each match reads its decks from their text.
+UNPINNED = range(1, 2)
+
+UNPINNED_MATCHES = Versions(1, 1)
+UNPINNED_BYE_WORDS = ("bye", "(bye)", "-", "不戦勝")
+# Release 1.0 knows by these very words that a ruling disqualified a player, so they are never reworded.
+BY_RULING = "by a ruling at table {table} of round {round}"
