@@ -15,7 +15,6 @@ from referee.v1.tournament_pb2 import Registration, TournamentSettings, Tourname
 def new_setup(tournament_id: str, given: TournamentSettings, seed: bytes) -> TournamentSetup:
     """Under the latest rules. Raises BadInput."""
     chosen = settings.checked(given)
-    # On paper too, this finds a bad option or card set.
     matches = (
         setups.blank_setup(find_game(chosen.game), chosen.options, chosen.cards) if chosen.game else None
     )
@@ -24,7 +23,7 @@ def new_setup(tournament_id: str, given: TournamentSettings, seed: bytes) -> Tou
         settings=chosen,
         seed=seed,
         rules_version=versions.LATEST,
-        matches=None if chosen.paper else matches,
+        matches=matches,
         bye_words=results_file.BYE_WORDS,
     )
 
@@ -32,8 +31,8 @@ def new_setup(tournament_id: str, given: TournamentSettings, seed: bytes) -> Tou
 def blank_match(state: State) -> Setup:
     """What all of its matches share. A paper event's decks are checked against this too."""
     chosen, blank = state.settings, Setup()
-    under = versions.UNPINNED_MATCHES if state.version in versions.UNPINNED else None
-    if under or chosen.paper:
+    if state.version in versions.UNPINNED:
+        under = versions.UNPINNED_MATCHES
         blank = setups.blank_setup(find_game(chosen.game), chosen.options, chosen.cards, under)
     else:
         blank.CopyFrom(state.setup.matches)

@@ -324,7 +324,7 @@ class TournamentSetup(_message.Message):
     def settings(self) -> Global___TournamentSettings: ...
     @_builtins.property
     def matches(self) -> _match_pb2.Setup:
-        """The versions and the options of all its matches. A paper event has none."""
+        """The versions and the options of all its matches, by which a paper event's decks are checked too."""
 
     @_builtins.property
     def bye_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:

@@ -11,3 +11,12 @@ CARDS_OF_VERSION_1 = range(1, 2)
 DELAY_CUT_AT_WIDE_COMMA = range(1, 2)
 # The result of a judge's game loss cites no rule.
 GAME_LOSS_WITHOUT_RULE = range(1, 2)
+
+# Under EFFECTS_AS_TEXT, what stands for these lines of the grammar, however a card spells them.
+BOONS_AS_TEXT = {
+    "trait": "gains <{}>",
+    "active": "has Active",
+    "natural": "has Natural {}",
+    "free_entry": "has Free entry",
+    "plain": "{}",
+}

@@ -8,7 +8,7 @@ from referee.games.precious_memories.effects.part import Part, joined
 
 
 class Has(Enum):
-    """A value is how the boon reads, with {its fields}. Logs of version 1 hold these words."""
+    """A value is how the boon reads, with {its fields}. One with none is the grammar's spelling."""
 
     STATS = "gets {ap:+}/{dp:+} {times}"
     TRAIT = "gains <{trait}>"

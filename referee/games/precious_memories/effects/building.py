@@ -18,7 +18,7 @@ from referee.games.precious_memories.effects.abilities import (
     Timing,
     Triggered,
 )
-from referee.games.precious_memories.effects.boons import KEYWORDS, Boon, Has
+from referee.games.precious_memories.effects.boons import Boon, Has
 from referee.games.precious_memories.effects.conditions import ANY, Condition, Count, Fits, Scored, WhoseTurn
 from referee.games.precious_memories.effects.descriptions import (
     MANY,
@@ -38,7 +38,7 @@ from referee.games.precious_memories.effects.part import Nonsense, Part
 from referee.games.precious_memories.effects.programs import Player, Program, Verb
 from referee.games.precious_memories.effects.words import EffectError
 from referee.games.precious_memories.messages import DECK, MAIN, POINTS, SUPPORT
-from referee.games.precious_memories.versions import DELAY_CUT_AT_WIDE_COMMA, EFFECTS_AS_TEXT
+from referee.games.precious_memories.versions import BOONS_AS_TEXT, DELAY_CUT_AT_WIDE_COMMA, EFFECTS_AS_TEXT
 
 _PILES = {name: area for area, name in PILES.items()}
 _HOLDERS = {"you have": Side.YOUR, "the opponent has": Side.OPPOSING}
@@ -83,8 +83,8 @@ class Builder(NamedTuple):
             )
         if tree.data == "by_player" and built.code != "may":
             return built
-        if isinstance(built, Boon) and (built.has in (*KEYWORDS, Has.TRAIT) or tree.data == "plain"):
-            words = built.has.value.format_map(vars(built))
+        if tree.data in BOONS_AS_TEXT:
+            words = BOONS_AS_TEXT[tree.data].format(*tree.scan_values(bool))
         return (
             replace(built, written=words) if isinstance(built, Verb | Program | Boon | Requirement) else built
         )
