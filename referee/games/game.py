@@ -1,16 +1,18 @@
 """The interface that every game implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
 
 from google.protobuf.message import Message
 
 from referee.errors import BadInput
+from referee.games import plain
 from referee.games.seats import Seat, Viewer
 from referee.locales import catalogue
 from referee.v1.match_pb2 import PinnedDecks, Prompt, Setup
 from referee.v1.result_pb2 import Result, Score
+from referee.v1.term_pb2 import Term
 
 State = TypeVar("State")
 Action = TypeVar("Action", bound=Message)
@@ -65,10 +67,11 @@ class Game(ABC, Generic[State, Action, Event, View]):
     # The name of this game's arm in Action, Event and View. `referee.terms.Node` gives terms their types.
     field: ClassVar[str] = "term"
     # The latest. Every earlier one stays runnable: `start` is told a match's own, in Setup.
-    rules_version: ClassVar[int]
+    rules_version: ClassVar[int] = 1
     rules: ClassVar[Mapping[str, Rule]]
-    options: ClassVar[Mapping[str, Option]]
-    rounds_to_win: ClassVar[int]
+    options: ClassVar[Mapping[str, Option]] = {}
+    rounds_to_win: ClassVar[int] = 1
+    # Only then does Setup have a seed.
     has_chance: ClassVar[bool] = False
     # A transcript may leave passes out: see `fill_in`.
     has_passes: ClassVar[bool] = False
@@ -130,13 +133,13 @@ class Game(ABC, Generic[State, Action, Event, View]):
     def decide(self, state: State, seat: Seat, action: Action) -> Sequence[Event]:
         """All that follows, up to the next decision. Raises Refusal, also for a seat that is out of turn."""
 
-    @abstractmethod
     def call_time(self, state: State) -> Sequence[Event]:
-        """What follows when match time runs out."""
+        """What follows when match time runs out. By default nothing: the game is played out."""
+        return ()
 
-    @abstractmethod
     def forfeit_round(self, state: State, loser: Seat) -> Sequence[Event]:
-        """What follows when a judge gives a round loss."""
+        """What follows when a judge gives a round loss. With no events, the match is lost."""
+        return ()
 
     @abstractmethod
     def evolve(self, state: State, events: Sequence[Event]) -> State:
@@ -162,6 +165,11 @@ class Game(ABC, Generic[State, Action, Event, View]):
     def prompt(self, state: State, seat: Seat) -> Prompt:
         """A waiting seat's question and legal actions, in both forms. The match adds the id."""
 
+    def ask(self, question: str, legal: Iterable[Action]) -> Prompt:
+        """A prompt that lists these actions."""
+        both_forms = ({"notation": self.spell(action), self.field: action} for action in legal)
+        return Prompt(text=question, legal=both_forms)  # type: ignore[arg-type]
+
     @abstractmethod
     def view(self, state: State, viewer: Viewer) -> View:
         """All that is needed to draw the table, built up from what the viewer may see."""
@@ -170,9 +178,9 @@ class Game(ABC, Generic[State, Action, Event, View]):
     def show(self, event: Event, viewer: Viewer) -> Event | None:
         """The event as the viewer may see it, or None if it isn't for them."""
 
-    @abstractmethod
     def narrate(self, event: Event, view: View, viewer: Viewer, names: Sequence[str]) -> Sentence | None:
         """Words, if any, for an event that `show` returned. `view` is the viewer's after its record."""
+        return Sentence(plain.told(event, names)) if isinstance(event, Term) else None
 
     def fill_in(
         self, state: State, ahead: Sequence[tuple[Seat, Action]]

@@ -71,7 +71,7 @@ class _MatchKind(LogKind[Record, MatchState]):
     def check_judgeable(self, record: Record) -> None:
         if record.link.seq == 1 and self.id_begun_by(record):
             setup = record.command.begin
-            Versions.of(setup).check_known(logged_game(setup.game))
+            Versions.of(setup).check_known(logged_game(setup.game, setup.game_package))
 
     def agrees(self, state: MatchState | None, record: Record, decided: Sequence[Message]) -> bool:
         return versions.are_same_events(

@@ -107,11 +107,9 @@ def _consequences(state: MatchState, ruling: Ruling, answered_seq: int) -> list[
             raise Refusal("REF-4", phrase("ref.not_paused", "No judge has paused the match."))
         case kinds.RULING_KIND_REWIND:
             check_rewind(state, ruling.to_seq)
-        case kinds.RULING_KIND_ROUND_LOSS:
-            return outcomes.game_events(
-                state.game, state.play, state.game.forfeit_round(state.play, ruling.seat)
-            )
-        case kinds.RULING_KIND_MATCH_LOSS:
+        case kinds.RULING_KIND_ROUND_LOSS if events := state.game.forfeit_round(state.play, ruling.seat):
+            return outcomes.game_events(state.game, state.play, events)
+        case kinds.RULING_KIND_ROUND_LOSS | kinds.RULING_KIND_MATCH_LOSS:
             return [
                 Event(
                     ended=outcomes.loss(

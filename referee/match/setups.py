@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from referee import limits
 from referee.errors import BadInput, Problem
 from referee.games.game import AnyGame, Deck
-from referee.games.registry import find_game
+from referee.games.registry import find_game, outside_package
 from referee.match import versions
 from referee.match.versions import Versions
 from referee.text.typed import check_length, fold, quoted, suggestion, tidy
@@ -48,6 +48,7 @@ def blank_setup(
     under = under or Versions(game.rules_version, versions.LATEST)
     under.check_known(game)
     setup = Setup(game=game.id, rules_version=under.game, options=read_options(game, options))
+    setup.game_package = outside_package(game)
     if under.referee > 1:
         setup.referee_version = under.referee
     setup.options.update(game.pin_options(setup, cards))

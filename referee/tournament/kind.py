@@ -63,7 +63,8 @@ class _TournamentKind(LogKind[TournamentRecord, Snapshot]):
         if (version := record.rules_version) > versions.LATEST:
             raise CannotJudge(f"This tournament is under rules version {version}: it needs a later referee.")
         if setup.settings.game and not setup.settings.paper:
-            Versions.of(setup.matches).check_known(logged_game(setup.settings.game), "Its matches are")
+            game = logged_game(setup.settings.game, setup.matches.game_package)
+            Versions.of(setup.matches).check_known(game, "Its matches are")
 
     def check_stored(self, state: Snapshot | None, record: TournamentRecord) -> None:
         if record.rules_version != (version := version_for(state, record.command)):

@@ -653,6 +653,7 @@ class Setup(_message.Message):
     CLOSED_TO_SPECTATORS_FIELD_NUMBER: _builtins.int
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     REFEREE_VERSION_FIELD_NUMBER: _builtins.int
+    GAME_PACKAGE_FIELD_NUMBER: _builtins.int
     PINNED_FIELD_NUMBER: _builtins.int
     PRECIOUS_MEMORIES_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
@@ -663,6 +664,8 @@ class Setup(_message.Message):
     closed_to_spectators: _builtins.bool
     referee_version: _builtins.int
     """Of the referee's own rules, which hold in every game. 0 stands for 1."""
+    game_package: _builtins.str
+    """For a game from another package, that package's name: a hint for whoever lacks it, and never judged."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -690,12 +693,13 @@ class Setup(_message.Message):
         closed_to_spectators: _builtins.bool = ...,
         tournament: Global___TournamentTable | None = ...,
         referee_version: _builtins.int = ...,
+        game_package: _builtins.str = ...,
         pinned: Global___PinnedDecks | None = ...,
         precious_memories: _precious_memories_pb2.PreciousMemoriesMaterials | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["materials", b"materials", "pinned", b"pinned", "precious_memories", b"precious_memories", "time_control", b"time_control", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["closed_to_spectators", b"closed_to_spectators", "game", b"game", "match_id", b"match_id", "materials", b"materials", "names", b"names", "options", b"options", "pinned", b"pinned", "precious_memories", b"precious_memories", "referee_version", b"referee_version", "rules_version", b"rules_version", "seed", b"seed", "time_control", b"time_control", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["closed_to_spectators", b"closed_to_spectators", "game", b"game", "game_package", b"game_package", "match_id", b"match_id", "materials", b"materials", "names", b"names", "options", b"options", "pinned", b"pinned", "precious_memories", b"precious_memories", "referee_version", b"referee_version", "rules_version", b"rules_version", "seed", b"seed", "time_control", b"time_control", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_materials: _TypeAlias = _typing.Literal["pinned", "precious_memories"]  # noqa: Y015
     _WhichOneofArgType_materials: _TypeAlias = _typing.Literal["materials", b"materials"]  # noqa: Y015

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from referee.errors import CannotJudge
 from referee.games.seats import JUDGE, SPECTATOR, Viewer
 from referee.log.ids import is_id
 from referee.v1.judge_service_pb2 import ReviewMatchResponse
-from referee_cli.commands.lazy import remote
+from referee_cli.commands.lazy import remote, terminal
 from referee_replay.verify.bundle_file import match_evidence
 from referee_replay.verify.match import Verification, verify_match
 from referee_replay.verify.trust import Trust
@@ -18,24 +19,27 @@ if TYPE_CHECKING:
 def review_of(
     source: str, viewer: Viewer, trust: Trust, server: str, token: str
 ) -> tuple[list[ReviewMatchResponse], Verification | None]:
-    """Without the right to its evidence, there is no verification."""
+    """Without the right to its evidence, or without its rules, there is no verification."""
     if is_id(source) and not Path(source).exists():
-        fetched = remote.official(server, token, lambda referee: _fetch(referee, source, viewer))
+        fetched = remote.official(server, token, lambda referee: _fetch(referee, source, viewer, trust))
         if isinstance(fetched, list):
             return fetched, None
     else:
-        fetched = match_evidence(Path(source))
-    verification = verify_match(fetched, trust)
-    return list(verification.history.review(viewer or JUDGE)), verification
+        fetched = verify_match(match_evidence(Path(source)), trust)
+    return list(fetched.history.review(viewer or JUDGE)), fetched
 
 
-async def _fetch(referee: "Referee", match_id: str, viewer: Viewer) -> bytes | list[ReviewMatchResponse]:
+async def _fetch(
+    referee: "Referee", match_id: str, viewer: Viewer, trust: Trust
+) -> Verification | list[ReviewMatchResponse]:
     from referee_client import RefereeError
 
     try:
         # Exporting a live match is a logged look at its secrets, which a spectator's eyes don't need.
         if viewer != SPECTATOR or (await referee.view(match_id, viewer=viewer)).HasField("result"):
-            return await referee.export(match_id)
+            return verify_match(await referee.export(match_id), trust)
+    except CannotJudge as error:
+        terminal.warn(f"referee: this is what the server shows, not verified. {error}")
     except RefereeError as error:
         if error.code.name not in ("PERMISSION_DENIED", "UNAUTHENTICATED"):
             raise

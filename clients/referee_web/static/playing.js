@@ -19,7 +19,7 @@ function listedControls({ prompt: { legal } }, { choice, send }) {
     touch,
     bar: () =>
       h(
-        ".row",
+        ".row.offers",
         legal.map((action) => choice(action.notation, action)),
       ),
   };

@@ -21,39 +21,49 @@
       : h(`span.${style}`, text);
   };
 
-  const draw = (view, table) => {
-    const value = (name, one, isAlone) => {
-      if (one.arguments) return h(".groups.inner", { title: one.code }, groups(parts(one), one.code));
-      if (name === "seat" && view.names[one - 1]) return h("bdi", view.names[one - 1]);
-      const isCard = typeof one === "number" ? !isAlone : one.length <= 3 && !["yes", "no"].includes(one);
-      return isCard ? card(String(one), table.touch) : h("b", one);
+  const label = (name) => name.replaceAll("_", " ");
+  const isCount = (values) => values.length === 1 && typeof values[0] === "number";
+
+  Referee.drawPlainly = (view, table) => {
+    const group = (title, values) =>
+      h(
+        ".group",
+        h("small", title),
+        h(
+          "",
+          values.map((one) => {
+            if (one.arguments) return inner(one);
+            const isWord = isCount(values) || String(one).length > 3 || ["yes", "no"].includes(one);
+            return isWord ? h("b", one) : card(String(one), table.touch);
+          }),
+        ),
+      );
+    const groups = (found) => [...found].map(([name, values]) => group(label(name), values));
+    const inner = (term) => {
+      const found = parts(term);
+      const name = view.names[found.get("seat")?.[0] - 1];
+      if (name) found.delete("seat");
+      if (name && found.size === 1) return group(name, ...found.values());
+      return h(".groups.inner", name && h("bdi", name), found.size ? groups(found) : label(term.code));
     };
-    const groups = (found, otherwise) =>
-      found.size
-        ? [...found].map(([name, values]) =>
-            h(
-              ".group",
-              h("small", name.replaceAll("_", " ")),
-              h("", values.map((one) => value(name, one, values.length === 1))),
-            ),
-          )
-        : otherwise;
 
     const shared = parts(view.term);
     const players = shared.get("players")?.filter((one) => one.arguments);
     const isSeated = players?.length === 2 && shared.delete("players");
-    const side = (seat, where) =>
-      h(
+    const side = (seat, where) => {
+      const own = isSeated ? [...parts(players[SEATS.indexOf(seat)])] : [];
+      const counts = own.filter(([, values]) => isCount(values));
+      const tags = counts.map(([name, [number]]) => h("span.tag", `${label(name)}: ${number}`));
+      return h(
         `section.${where}`,
-        table.plate(seat),
-        isSeated && h(".groups", groups(parts(players[SEATS.indexOf(seat)]))),
+        h(".strip", table.plate(seat), tags),
+        h(".groups", groups(own.filter((one) => !counts.includes(one)))),
       );
+    };
     return [
       side(table.far, "far"),
       h(".centre", h(".groups", groups(shared)), h(".ribbon", table.matchClock)),
       side(table.near, "near"),
     ];
   };
-
-  Referee.drawPlainly = draw;
 }
