@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from referee_store.embedded.installing import find_redis_server
-from tests.support.packages import install  # noqa: F401
+from tests.support.packages import example_server, install, whist, with_example  # noqa: F401
 from tests.support.processes import ServerProcess
 from tests.support.service import running_service
 

@@ -136,3 +136,9 @@ def test_its_patience_ends(server, tmp_path):
             ran = finish(a)
     assert ran.status == 3
     assert f"No answer from {address}" in ran.err
+
+
+def test_it_plays_a_game_from_another_package(example_server, tmp_path):
+    match = Match(example_server, tmp_path, "german-whist")
+    with match.seated("a") as a, match.seated("b") as b:
+        assert [" wins: 7 tricks to " in finish(seat).out for seat in (a, b)] == [True, True]

@@ -12,7 +12,7 @@ def new_match(rng):
 
 
 def illegal(match, seat, rng):
-    legal = match.legal(seat) if seat in match.state.deciding else []
+    legal = match.legal(seat)
     return [play for play in _EVERY_PLAY if play not in legal]
 
 
