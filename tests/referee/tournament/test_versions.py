@@ -259,5 +259,5 @@ async def test_each_card_is_defined_once_and_no_pin_is_shown(service):
 async def test_a_paper_event_checks_its_decks_and_pins_none(service):
     cup = await Cup.of(service, 2, game=GAME, deck=STARTER, paper=True)
     begin, registration = (record.command for record in await own_records(cup))
-    assert not (begin.begin.HasField("matches") or registration.registration.HasField("pins"))
+    assert (begin.begin.HasField("matches"), registration.registration.HasField("pins")) == (True, False)
     assert (await cup.tournaments.register(cup.id, [Entrant(name="X", deck="4 01-001\n")])).problems
