@@ -23,18 +23,12 @@ def _check_allowance(disputes: Disputes, seat: Seat, is_appeal: bool) -> None:
     if is_appeal and seat in disputes.appealed:
         raise Refusal("REF-8", phrase("ref.appeal_used", "You have already used your one appeal."))
     if is_appeal and not disputes.has_ruling:
-        raise Refusal(
-            "REF-8",
-            phrase("ref.nothing_to_appeal", "There is no ruling to appeal against. Call a judge first."),
-        )
+        why = phrase("ref.nothing_to_appeal", "There is no ruling to appeal against. Call a judge first.")
+        raise Refusal("REF-8", why)
     if any(call.seat == seat for call in disputes.open_calls):
         raise Refusal("REF-7", phrase("ref.call_waiting", "Your last call is still waiting for its answer."))
     if not is_appeal and disputes.called.count(seat) >= limits.CALLS_PER_PLAYER:
-        raise Refusal(
-            "REF-7",
-            phrase(
-                "ref.calls_used",
-                "You have used all {count} of your judge calls.",
-                count=limits.CALLS_PER_PLAYER,
-            ),
+        why = phrase(
+            "ref.calls_used", "You have used all {count} of your judge calls.", count=limits.CALLS_PER_PLAYER
         )
+        raise Refusal("REF-7", why)

@@ -60,9 +60,8 @@ def _act(state: MatchState, command: Command) -> list[Event]:
         result = outcomes.loss(state, seat, phrase("ref.conceded", "the opponent conceded"), "REF-1")
         return [Event(conceded=Event.Conceded(seat=seat)), Event(ended=result)]
     if state.is_paused:
-        raise Refusal(
-            "REF-4", phrase("ref.paused", "The match is paused for a judge."), match_pb2.REFUSAL_CODE_PAUSED
-        )
+        why = phrase("ref.paused", "The match is paused for a judge.")
+        raise Refusal("REF-4", why, match_pb2.REFUSAL_CODE_PAUSED)
     _check_prompt(state, seat, command.prompt_id)
     events = outcomes.game_events(
         game, state.play, game.decide(state.play, seat, getattr(action, game.field))

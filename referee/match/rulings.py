@@ -42,11 +42,8 @@ def decide_ruling(state: MatchState, command: Command) -> list[Event]:
     ruling, by_organiser = command.ruling, command.role == ROLE_ORGANISER
     _check_form(ruling)
     if state.result is not None and ruling.kind not in _ALSO_AFTER_THE_END:
-        raise Refusal(
-            "REF-9",
-            phrase("ref.over_for_rulings", "The match is over. To change its result, correct it."),
-            REFUSAL_CODE_MATCH_OVER,
-        )
+        why = phrase("ref.over_for_rulings", "The match is over. To change its result, correct it.")
+        raise Refusal("REF-9", why, REFUSAL_CODE_MATCH_OVER)
     answered_seq = _answered_call(state, ruling, by_organiser)
     ruled = Event.Ruled(judge=command.judge, ruling=ruling, answered_seq=answered_seq)
     return [Event(ruled=ruled), *_consequences(state, ruling, answered_seq)]
@@ -82,14 +79,12 @@ def _answered_call(state: MatchState, ruling: Ruling, by_organiser: bool) -> int
         return ruling.call_seq
     if any(call.seq == ruling.call_seq for call in open_calls):
         raise Refusal("REF-8", phrase("ref.appeal_is_organisers", "Only the organiser decides an appeal."))
-    raise Refusal(
-        "REF-9",
-        phrase(
-            "ref.no_such_call",
-            "Record {seq} is not an open call: it may have been answered.",
-            seq=ruling.call_seq,
-        ),
+    why = phrase(
+        "ref.no_such_call",
+        "Record {seq} is not an open call: it may have been answered.",
+        seq=ruling.call_seq,
     )
+    raise Refusal("REF-9", why)
 
 
 def _consequences(state: MatchState, ruling: Ruling, answered_seq: int) -> list[Event]:
@@ -98,12 +93,10 @@ def _consequences(state: MatchState, ruling: Ruling, answered_seq: int) -> list[
             _check_extra_time(state, ruling)
         case kinds.RULING_KIND_RESUME if not state.disputes.paused and not answered_seq:
             if any(call.appeal for call in state.disputes.open_calls):
-                raise Refusal(
-                    "REF-8",
-                    phrase(
-                        "ref.appeal_waiting", "The match is waiting for the organiser to decide an appeal."
-                    ),
+                why = phrase(
+                    "ref.appeal_waiting", "The match is waiting for the organiser to decide an appeal."
                 )
+                raise Refusal("REF-8", why)
             raise Refusal("REF-4", phrase("ref.not_paused", "No judge has paused the match."))
         case kinds.RULING_KIND_REWIND:
             check_rewind(state, ruling.to_seq)
@@ -143,32 +136,26 @@ def _check_extra_time(state: MatchState, ruling: Ruling) -> None:
     if ruling.seat and not (state.clocks and state.clocks.is_timed(ruling.seat)):
         raise Refusal("REF-9", phrase("ref.no_clock_to_extend", "That player has no clock to add time to."))
     if not ruling.seat and (state.clocks is None or state.clocks.match_left is None):
-        raise Refusal(
-            "REF-9",
-            phrase("ref.no_match_time", "No match time is running. To give a player time, name their seat."),
-        )
+        why = phrase("ref.no_match_time", "No match time is running. To give a player time, name their seat.")
+        raise Refusal("REF-9", why)
 
 
 def check_rewind(state: MatchState, to_seq: int) -> None:
     check_record(state, to_seq)
     if state.result is not None and state.setup.HasField("tournament"):
-        raise Refusal(
-            "REF-10",
-            phrase("ref.no_reopening", "A tournament's match can't be reopened. Correct its result instead."),
+        why = phrase(
+            "ref.no_reopening", "A tournament's match can't be reopened. Correct its result instead."
         )
+        raise Refusal("REF-10", why)
     if state.was_over_at(to_seq):
-        raise Refusal(
-            "REF-10",
-            phrase("ref.was_over", "The match was over at record {seq}. Go back further.", seq=to_seq),
-        )
+        why = phrase("ref.was_over", "The match was over at record {seq}. Go back further.", seq=to_seq)
+        raise Refusal("REF-10", why)
 
 
 def _corrected(state: MatchState, given: Result) -> Result:
     if state.result is None:
-        raise Refusal(
-            "REF-9",
-            phrase("ref.nothing_to_correct", "The match is still going on, so it has no result to correct."),
-        )
+        why = phrase("ref.nothing_to_correct", "The match is still going on, so it has no result to correct.")
+        raise Refusal("REF-9", why)
     if given.winner not in (NOBODY, *SEATS) or (given.winner and given.double_loss):
         raise BadInput("A result is a win for a or b, a draw, or a double loss.")
     reason = phrase("ref.corrected", "corrected by a judge")

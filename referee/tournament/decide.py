@@ -102,10 +102,10 @@ def _check_finish(state: State, *, early: bool) -> None:
     if not early:
         rounds.check_tables_done(state)
         if rounds.rounds_remain(state) or not state.rounds:
-            raise Refusal(
-                "T-5",
-                phrase("t.rounds_remain", "There are rounds still to play: start the next, or finish early."),
+            why = phrase(
+                "t.rounds_remain", "There are rounds still to play: start the next, or finish early."
             )
+            raise Refusal("T-5", why)
 
 
 def _check_not_over(state: State) -> None:

@@ -52,9 +52,8 @@ def next_round(state: State, start: TournamentCommand.StartRound) -> RoundStarte
     if state.seeds or start.cut or number > started.swiss_rounds:
         pairs = _cut_round(state, started)
         if start.swaps:
-            raise Refusal(
-                "T-4", phrase("t.swap_in_cut", "The cut is paired by its bracket: players can't be swapped.")
-            )
+            why = phrase("t.swap_in_cut", "The cut is paired by its bracket: players can't be swapped.")
+            raise Refusal("T-4", why)
     else:
         pairs = _swiss_round(state, number, start.swaps)
     for table, (a, b) in enumerate(pairs, 1):
@@ -74,9 +73,8 @@ def _cut_round(state: State, started: RoundStarted) -> list[Pair]:
             return pairs
         raise Refusal("T-4", phrase("t.cut_played_out", "The cut has been played out: finish the event."))
     if not state.settings.cut and len(state.rounds) == started.swiss_rounds:
-        raise Refusal(
-            "T-4", phrase("t.played_out", "This event has no cut, and its rounds are played: finish it.")
-        )
+        why = phrase("t.played_out", "This event has no cut, and its rounds are played: finish it.")
+        raise Refusal("T-4", why)
     if not state.settings.cut:
         raise Refusal("T-4", phrase("t.no_cut", "This event has no cut."))
     seeds = ranking.active_by_rank(state, ranking.tallies(state))[: state.settings.cut]
@@ -96,14 +94,12 @@ def _swiss_round(state: State, number: int, swaps: Sequence[Swap]) -> list[Pair]
     for a, b in pairs:
         if b in totals[a].opponents:
             names = {"a": quoted(state.label(a)), "b": quoted(state.label(b))}
-            raise Refusal(
-                "T-3", phrase("t.rematch", "After the swap, {a} and {b} would meet again.", **names)
-            )
+            why = phrase("t.rematch", "After the swap, {a} and {b} would meet again.", None=names)
+            raise Refusal("T-3", why)
         if not b and totals[a].had_bye:
             who = quoted(state.label(a))
-            raise Refusal(
-                "T-3", phrase("t.second_bye", "After the swap, {who} would have a second bye.", who=who)
-            )
+            why = phrase("t.second_bye", "After the swap, {who} would have a second bye.", who=who)
+            raise Refusal("T-3", why)
     return pairs
 
 

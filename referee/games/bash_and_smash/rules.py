@@ -37,25 +37,18 @@ def _chosen(seat: Seat, play: Play) -> Event:
 
 def _check(side: Side, play: Play, in_rush: bool) -> None:
     if side.choice is not None:
-        raise Refusal(
-            "BS-H3",
-            phrase("bs.already_chosen", "You have already chosen, and a choice is final."),
-            REFUSAL_CODE_NOT_YOUR_TURN,
-        )
+        why = phrase("bs.already_chosen", "You have already chosen, and a choice is final.")
+        raise Refusal("BS-H3", why, REFUSAL_CODE_NOT_YOUR_TURN)
     if play.card not in CARDS:
-        raise Refusal(
-            "BS-1",
-            phrase("bs.no_such_card", "There is no card {card}: the cards are 1 to 10.", card=play.card),
-        )
+        why = phrase("bs.no_such_card", "There is no card {card}: the cards are 1 to 10.", card=play.card)
+        raise Refusal("BS-1", why)
     if play.card not in side.hand:
-        raise Refusal(
-            "BS-2",
-            phrase(
-                "bs.card_played",
-                "Your {card} is not in your hand: you have played it this round.",
-                card=play.card,
-            ),
+        why = phrase(
+            "bs.card_played",
+            "Your {card} is not in your hand: you have played it this round.",
+            card=play.card,
         )
+        raise Refusal("BS-2", why)
     if play.parry and (refusal := why_no_parry(side, in_rush)):
         raise refusal
 

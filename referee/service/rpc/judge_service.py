@@ -139,13 +139,11 @@ class JudgeService(JudgeServiceServicer):
 
         def check_preview_holds(state: MatchState) -> None:
             if 0 < request.previewed_seq < state.last_action_seq:
-                raise Refusal(
-                    "REF-10",
-                    phrase(
-                        "ref.stale_preview",
-                        "A player has acted since the preview, and may have seen more. Preview again.",
-                    ),
+                why = phrase(
+                    "ref.stale_preview",
+                    "A player has acted since the preview, and may have seen more. Preview again.",
                 )
+                raise Refusal("REF-10", why)
 
         accepted, refused = await self._matches.submit(log, command, check_preview_holds)
         return pb.RuleResponse(accepted=accepted, refused=refused, view=views.view(log.latest, SPECTATOR))

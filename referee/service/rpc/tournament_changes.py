@@ -105,13 +105,10 @@ class Changes:
 
         def check_preview_holds(events: Sequence[Event]) -> None:
             if request.preview_id not in ("", rounds.preview_id(events[0].round_started)):
-                raise Refusal(
-                    "T-2",
-                    phrase(
-                        "t.stale_preview",
-                        "These are no longer the pairings that were previewed. Preview again.",
-                    ),
+                why = phrase(
+                    "t.stale_preview", "These are no longer the pairings that were previewed. Preview again."
                 )
+                raise Refusal("T-2", why)
 
         try:
             record = await self._tournaments.submit(log, sender, fill_in, check_preview_holds)

@@ -78,16 +78,14 @@ class Builder(NamedTuple):
         if tree.data == "later":
             delayed = words.split(",", 1)[-1]
             delayed = delayed.split("，", 1)[-1] if self.version in DELAY_CUT_AT_WIDE_COMMA else delayed
-            return replace(
-                built, body=parser.read(f"{delayed.strip()}.", "program", self.readings, self.version)
-            )
+            body = parser.read(f"{delayed.strip()}.", "program", self.readings, self.version)
+            return replace(built, body=body)
         if tree.data == "by_player" and built.code != "may":
             return built
         if tree.data in BOONS_AS_TEXT:
             words = BOONS_AS_TEXT[tree.data].format(*tree.scan_values(bool))
-        return (
-            replace(built, written=words) if isinstance(built, Verb | Program | Boon | Requirement) else built
-        )
+        is_quoted = isinstance(built, Verb | Program | Boon | Requirement)
+        return replace(built, written=words) if is_quoted else built
 
 
 def _card(*parts: Part | str) -> Abilities:

@@ -20,72 +20,53 @@ def open_window(draft: Draft, step: Flow.Step.ValueType) -> None:
 
 def why_not_approach(thing: Thing) -> Refusal | None:
     if thing.area != MAIN:
-        return Refusal(
-            "PM-9",
-            phrase(
-                "pm.approach_from_support", "{card} is in the support area, and can't approach.", card=thing
-            ),
+        why = phrase(
+            "pm.approach_from_support", "{card} is in the support area, and can't approach.", card=thing
         )
+        return Refusal("PM-9", why)
     if "approached" in thing.marks:
-        return Refusal(
-            "PM-19", phrase("pm.approached", "{card} has already approached in this turn.", card=thing)
-        )
+        why = phrase("pm.approached", "{card} has already approached in this turn.", card=thing)
+        return Refusal("PM-19", why)
     if "arrived" in thing.marks and not thing.has(Has.ACTIVE):
-        return Refusal(
-            "PM-14",
-            phrase(
-                "pm.just_entered",
-                "{card} entered in this turn, and can't approach until your next.",
-                card=thing,
-            ),
+        why = phrase(
+            "pm.just_entered", "{card} entered in this turn, and can't approach until your next.", card=thing
         )
+        return Refusal("PM-14", why)
     if thing.rested:
-        return Refusal(
-            "PM-17",
-            phrase(
-                "pm.approach_rested", "{card} is rested, and only a ready character can approach.", card=thing
-            ),
+        why = phrase(
+            "pm.approach_rested", "{card} is rested, and only a ready character can approach.", card=thing
         )
+        return Refusal("PM-17", why)
     if thing.has(Has.CANT_APPROACH):
-        return Refusal(
-            "PM-31", phrase("pm.cant_approach", "An effect says that {card} can't approach.", card=thing)
-        )
+        why = phrase("pm.cant_approach", "An effect says that {card} can't approach.", card=thing)
+        return Refusal("PM-31", why)
     return None
 
 
 def why_not_block(board: Board, thing: Thing) -> Refusal | None:
     if thing.area != MAIN:
-        return Refusal(
-            "PM-9",
-            phrase("pm.block_from_support", "{card} is in the support area, and can't block.", card=thing),
-        )
+        why = phrase("pm.block_from_support", "{card} is in the support area, and can't block.", card=thing)
+        return Refusal("PM-9", why)
     if thing.rested:
-        return Refusal(
-            "PM-17",
-            phrase("pm.block_rested", "{card} is rested, and only a ready character can block.", card=thing),
-        )
+        why = phrase("pm.block_rested", "{card} is rested, and only a ready character can block.", card=thing)
+        return Refusal("PM-17", why)
     if thing.has(Has.CANT_BLOCK):
-        return Refusal(
-            "PM-31", phrase("pm.cant_block", "An effect says that {card} can't block.", card=thing)
-        )
+        why = phrase("pm.cant_block", "An effect says that {card} can't block.", card=thing)
+        return Refusal("PM-31", why)
     for boon, by in board.attacker.boons if board.attacker else ():
         if boon.has is Has.NATURAL and thing.facts.cost <= boon.number:
-            return Refusal(
-                "PM-31",
-                phrase(
-                    "pm.natural",
-                    "{card} has Natural {cost}: a cost of {cost} or less can't block it.",
-                    card=board.attacker,
-                    cost=boon.number,
-                ),
+            why = phrase(
+                "pm.natural",
+                "{card} has Natural {cost}: a cost of {cost} or less can't block it.",
+                card=board.attacker,
+                cost=boon.number,
             )
+            return Refusal("PM-31", why)
         if boon.has is Has.UNBLOCKABLE and board.fitting([thing], boon.cards, Scope(by, by, board.attacker)):
-            return Refusal(
-                "PM-31",
-                phrase(
-                    "pm.unblockable", "An effect says that {card} {boon}.", card=board.attacker, boon=boon
-                ),
+            why = phrase(
+                "pm.unblockable", "An effect says that {card} {boon}.", card=board.attacker, boon=boon
             )
+            return Refusal("PM-31", why)
     return None
 
 
@@ -100,17 +81,14 @@ def blockers(board: Board) -> list[Thing]:
 def why_not_stop(board: Board) -> Refusal | None:
     able = attackers(board)
     if forced := [thing for thing in able if thing.has(Has.MUST_APPROACH)]:
-        return Refusal(
-            "PM-31", phrase("pm.must_approach", "An effect says that {card} must approach.", card=forced[0])
-        )
+        why = phrase("pm.must_approach", "An effect says that {card} must approach.", card=forced[0])
+        return Refusal("PM-31", why)
     bound = any(seat == board.active and boon.has is Has.MUST_APPROACH_ONCE for seat, boon, _ in board.duties)
     if able and bound and not board.sides[board.active - 1].approached:
-        return Refusal(
-            "PM-31",
-            phrase(
-                "pm.must_approach_once", "An effect says that you must approach at least once in this turn."
-            ),
+        why = phrase(
+            "pm.must_approach_once", "An effect says that you must approach at least once in this turn."
         )
+        return Refusal("PM-31", why)
     return None
 
 

@@ -129,29 +129,25 @@ def _choose(draft: Draft, seat: Seat, action: Action, question: Question) -> Non
         place = refs.find(word, places, seat)
         free = [at for at, one in enumerate(places) if one == place and at not in picks]
         if not free:
-            raise Refusal(
-                rule,
-                phrase(
-                    "pm.no_candidate",
-                    "{word} is not among the cards left to choose from. {question}",
-                    word=word,
-                    question=_asked(question),
-                ),
+            why = phrase(
+                "pm.no_candidate",
+                "{word} is not among the cards left to choose from. {question}",
+                word=word,
+                question=_asked(question),
             )
+            raise Refusal(rule, why)
         picks.append(free[0])
     least, most = question.least, question.most
     if not least <= len(picks) <= most:
         wanted = least if least == most else phrase("pm.range", "{least} to {most}", least=least, most=most)
-        raise Refusal(
-            rule,
-            phrase(
-                "pm.wrong_count",
-                "Choose {wanted}, not {count}. {question}",
-                wanted=wanted,
-                count=len(picks),
-                question=_asked(question),
-            ),
+        why = phrase(
+            "pm.wrong_count",
+            "Choose {wanted}, not {count}. {question}",
+            wanted=wanted,
+            count=len(picks),
+            question=_asked(question),
         )
+        raise Refusal(rule, why)
     if resolving:
         draft.flow.resolving.progress.answers.add(picks=picks)
     else:

@@ -26,25 +26,18 @@ def has_copy(board: Board, thing: Thing) -> bool:
 
 def why_not_on(board: Board, support: Thing, host: Thing) -> Refusal | None:
     if any(on.serial == host.serial and on.card == support.card for on in board.supports):
-        return Refusal(
-            "PM-16",
-            phrase(
-                "pm.holds_copy",
-                "{host} already holds {support}, and can't hold two of the same card.",
-                host=host,
-                support=support,
-            ),
+        why = phrase(
+            "pm.holds_copy",
+            "{host} already holds {support}, and can't hold two of the same card.",
+            host=host,
+            support=support,
         )
+        return Refusal("PM-16", why)
     if not all(board.fitting([host], cards, Scope.of(support)) for cards in support.facts.abilities.hosts):
-        return Refusal(
-            "PM-31",
-            phrase(
-                "pm.wrong_host",
-                "The text of {support} doesn't allow it on {host}.",
-                support=support,
-                host=host,
-            ),
+        why = phrase(
+            "pm.wrong_host", "The text of {support} doesn't allow it on {host}.", support=support, host=host
         )
+        return Refusal("PM-31", why)
     return None
 
 

@@ -99,15 +99,13 @@ def check(board: Board, seat: Seat, price: Price, words: Sequence[str], played: 
         paid.append(thing)
     total = sum(thing.facts.source for thing in paid)
     if total < price.cost:
-        raise Refusal(
-            "PM-22",
-            phrase(
-                "pm.underpaid",
-                "The cost is {cost}, and your payment gives {total} source.",
-                cost=price.cost,
-                total=total,
-            ),
+        why = phrase(
+            "pm.underpaid",
+            "The cost is {cost}, and your payment gives {total} source.",
+            cost=price.cost,
+            total=total,
         )
+        raise Refusal("PM-22", why)
     if price.cost and not any(price.is_matched_by(thing.facts) for thing in paid):
         why = phrase(
             "pm.wrong_colour",
@@ -133,18 +131,14 @@ def pay(draft: Draft, seat: Seat, paid: Sequence[Thing]) -> None:
 
 def _missing(word: str, is_point: bool, played: Sequence[Thing], seat: Seat) -> Refusal:
     if is_point:
-        return Refusal(
-            "PM-22", phrase("pm.no_point_to_pay", "You have no face-up {word} left to pay with.", word=word)
-        )
+        why = phrase("pm.no_point_to_pay", "You have no face-up {word} left to pay with.", word=word)
+        return Refusal("PM-22", why)
     if refs.find(word, played, seat):
-        return Refusal(
-            "PM-22",
-            phrase(
-                "pm.pays_for_itself",
-                "A card can't pay for itself, and you have no other {word} left in your hand.",
-                word=word,
-            ),
+        why = phrase(
+            "pm.pays_for_itself",
+            "A card can't pay for itself, and you have no other {word} left in your hand.",
+            word=word,
         )
-    return Refusal(
-        "PM-22", phrase("pm.no_card_to_pay", "You have no {word} left in your hand to pay with.", word=word)
-    )
+        return Refusal("PM-22", why)
+    why = phrase("pm.no_card_to_pay", "You have no {word} left in your hand to pay with.", word=word)
+    return Refusal("PM-22", why)

@@ -26,6 +26,9 @@ from referee.games.precious_memories.state import State
 from referee.games.seats import Seat, other
 from referee.locales.wording import Phrase, phrase
 
+_KINDS = {"character": phrase("pm.character", "character"), "support": phrase("pm.support", "support")}
+_PHASES = {View.PHASE_MAIN: "main", View.PHASE_APPROACH: "approach"}
+
 
 class Mistimed(Refusal):
     """The action might be legal at another moment."""
@@ -68,13 +71,7 @@ def can_be_played_now(state: State, thing: Thing) -> bool:
 def why_not_play(state: State, thing: Thing) -> Refusal | None:
     """Apart from its timing, where it goes and how it is paid for."""
     board, text = continuous.board_of(state), thing.facts.abilities
-    phase = (
-        "main"
-        if state.phase == View.PHASE_MAIN
-        else "approach"
-        if state.phase == View.PHASE_APPROACH
-        else "end"
-    )
+    phase = _PHASES.get(state.phase, "end")
     for seat, boon, by in board.duties:
         barred = seat == thing.seat and boon.has is Has.CANT_PLAY and boon.phase in ("", phase)
         if barred and board.fitting([thing], boon.cards, Scope(by, seat)):
@@ -85,14 +82,12 @@ def why_not_play(state: State, thing: Thing) -> Refusal | None:
     if thing.facts.kind == "event":
         return _why_not_answer(state, thing, text.activated[0])
     if thing.facts.kind == "character" and field.has_copy(board, thing):
-        return Refusal(
-            "PM-10",
-            phrase(
-                "pm.copy_on_field",
-                "{card} is already on your field, which holds one of each character card.",
-                card=thing,
-            ),
+        why = phrase(
+            "pm.copy_on_field",
+            "{card} is already on your field, which holds one of each character card.",
+            card=thing,
         )
+        return Refusal("PM-10", why)
     return None
 
 
@@ -101,19 +96,15 @@ def why_not_use(state: State, thing: Thing, index: int) -> Refusal | None:
     if not is_in_time(state, thing.owner, ability):
         return _mistimed(state, phrase("pm.ability_of", "This ability of {card}", card=thing), ability)
     if _spent(thing, index) in thing.marks:
-        return Refusal(
-            "PM-28",
-            phrase(
-                "pm.ability_used", "You have already used this ability of {card} in this turn.", card=thing
-            ),
+        why = phrase(
+            "pm.ability_used", "You have already used this ability of {card} in this turn.", card=thing
         )
+        return Refusal("PM-28", why)
     if ability.rests and thing.rested:
-        return Refusal(
-            "PM-26",
-            phrase(
-                "pm.cost_rested", "This ability's cost is to rest {card}, who is already rested.", card=thing
-            ),
+        why = phrase(
+            "pm.cost_rested", "This ability's cost is to rest {card}, who is already rested.", card=thing
         )
+        return Refusal("PM-26", why)
     return _why_not_answer(state, thing, ability)
 
 
@@ -126,30 +117,22 @@ def play(draft: Draft, seat: Seat, action: Action) -> None:
     if not can_be_played_now(state, thing):
         if thing.facts.kind == "event":
             raise _mistimed(state, thing.facts.label, activated[0])
-        kind = (
-            phrase("pm.support", "support")
-            if thing.facts.kind == "support"
-            else phrase("pm.character", "character")
-        )
+        kind = _KINDS[thing.facts.kind]
         if state.flow.stack and seat == state.active and state.flow.step == Flow.STEP_MAIN:
-            raise Mistimed(
-                "PM-29",
-                phrase(
-                    "pm.card_no_interrupt",
-                    "Only an interrupt can be played now, and {card} is a {kind}.",
-                    card=thing,
-                    kind=kind,
-                ),
-            )
-        raise Mistimed(
-            "PM-13",
-            phrase(
-                "pm.not_main_phase",
-                "{card} is a {kind}, and is played in your own main phase.",
+            why = phrase(
+                "pm.card_no_interrupt",
+                "Only an interrupt can be played now, and {card} is a {kind}.",
                 card=thing,
                 kind=kind,
-            ),
+            )
+            raise Mistimed("PM-29", why)
+        why = phrase(
+            "pm.not_main_phase",
+            "{card} is a {kind}, and is played in your own main phase.",
+            card=thing,
+            kind=kind,
         )
+        raise Mistimed("PM-13", why)
     if refusal := why_not_play(state, thing):
         raise refusal
     played = Thing(thing.facts, seat, STACK)
@@ -171,9 +154,8 @@ def use(draft: Draft, seat: Seat, action: Action) -> None:
         action.card, [one for one in board.characters + board.supports if one.owner == seat], seat
     )
     if thing is None:
-        raise Refusal(
-            "PM-26", phrase("pm.not_on_field", "You have no {word} on the field.", word=action.card)
-        )
+        why = phrase("pm.not_on_field", "You have no {word} on the field.", word=action.card)
+        raise Refusal("PM-26", why)
     activated, index = thing.facts.abilities.activated, max(action.number, 1) - 1
     if index >= len(activated):
         why = phrase(
@@ -207,67 +189,55 @@ def _aim(board: Board, thing: Thing, action: Action, effect: Effect) -> None:
     """Fills in where a character or a support goes."""
     seat, kind = thing.seat, thing.facts.kind
     if action.on and kind != "support":
-        raise Refusal(
-            "PM-16",
-            phrase(
-                "pm.no_support", "Only a support is attached to a character, and {card} is none.", card=thing
-            ),
+        why = phrase(
+            "pm.no_support", "Only a support is attached to a character, and {card} is none.", card=thing
         )
+        raise Refusal("PM-16", why)
     if (action.to_support or action.replace) and kind != "character":
-        raise Refusal(
-            "PM-8",
-            phrase(
-                "pm.no_character",
-                "Only a character enters the main or the support area, and {card} is none.",
-                card=thing,
-            ),
+        why = phrase(
+            "pm.no_character",
+            "Only a character enters the main or the support area, and {card} is none.",
+            card=thing,
         )
+        raise Refusal("PM-8", why)
     if kind == "support":
         if not action.on:
-            raise Refusal(
-                "PM-16",
-                phrase(
-                    "pm.needs_host",
-                    "{card} is a support: say which character it goes on, with 'on CARD'.",
-                    card=thing,
-                ),
+            why = phrase(
+                "pm.needs_host",
+                "{card} is a support: say which character it goes on, with 'on CARD'.",
+                card=thing,
             )
+            raise Refusal("PM-16", why)
         host = refs.find(action.on, board.field(seat), seat) or refs.find(action.on, board.characters, seat)
         if host is None:
-            raise Refusal(
-                "PM-16",
-                phrase("pm.no_such_host", "There is no character {word} on the field.", word=action.on),
-            )
+            why = phrase("pm.no_such_host", "There is no character {word} on the field.", word=action.on)
+            raise Refusal("PM-16", why)
         if refusal := field.why_not_on(board, thing, host):
             raise refusal
         effect.target.CopyFrom(host.place())
     elif kind == "character":
         effect.to = SUPPORT if action.to_support else MAIN
         if effect.to == MAIN and not thing.facts.fights:
-            raise Refusal(
-                "PM-9",
-                phrase(
-                    "pm.support_area_only",
-                    "{card} has no AP and DP, and can enter only the support area: add 'to support'.",
-                    card=thing,
-                ),
+            why = phrase(
+                "pm.support_area_only",
+                "{card} has no AP and DP, and can enter only the support area: add 'to support'.",
+                card=thing,
             )
+            raise Refusal("PM-9", why)
         if effect.to == MAIN and field.is_full(board, seat):
             replaced = refs.find(action.replace, board.main(seat), seat) if action.replace else None
             if replaced is None:
-                raise Refusal(
-                    "PM-8",
-                    phrase(
-                        "pm.main_full",
-                        "Your main area is full: name one of its 5 characters with 'replace CARD'.",
-                    ),
+                why = phrase(
+                    "pm.main_full",
+                    "Your main area is full: name one of its 5 characters with 'replace CARD'.",
                 )
+                raise Refusal("PM-8", why)
             effect.target.CopyFrom(replaced.place())
         elif action.replace:
-            raise Refusal(
-                "PM-8",
-                phrase("pm.main_has_room", "A character is discarded only to make room in a full main area."),
+            why = phrase(
+                "pm.main_has_room", "A character is discarded only to make room in a full main area."
             )
+            raise Refusal("PM-8", why)
 
 
 def _why_not_answer(state: State, thing: Thing, ability: Activated) -> Refusal | None:
@@ -280,24 +250,20 @@ def _mistimed(state: State, what: Phrase, ability: Activated) -> Mistimed:
     for another in ability.timings[1:]:
         timing = phrase("pm.either", "{one} or {other}", one=timing, other=another)
     if state.flow.stack and all(one.moment != "interrupt" for one in ability.timings):
-        return Mistimed(
-            "PM-29",
-            phrase(
-                "pm.no_interrupt",
-                "Only an interrupt can be played now. {what} has the timing {timing}.",
-                what=what,
-                timing=timing,
-            ),
-        )
-    return Mistimed(
-        "PM-27",
-        phrase(
-            "pm.wrong_moment",
-            "{what} has the timing {timing}, and this is not that moment.",
+        why = phrase(
+            "pm.no_interrupt",
+            "Only an interrupt can be played now. {what} has the timing {timing}.",
             what=what,
             timing=timing,
-        ),
+        )
+        return Mistimed("PM-29", why)
+    why = phrase(
+        "pm.wrong_moment",
+        "{what} has the timing {timing}, and this is not that moment.",
+        what=what,
+        timing=timing,
     )
+    return Mistimed("PM-27", why)
 
 
 def _spent(thing: Thing, index: int) -> str:

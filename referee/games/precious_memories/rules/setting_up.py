@@ -76,14 +76,12 @@ def _in_order(draft: Draft, seat: Seat, action: Action) -> list[str]:
     for word in action.cards:
         thing = refs.find(word, hand, seat)
         if thing is None:
-            raise Refusal(
-                "PM-6",
-                phrase(
-                    "pm.no_card_to_return",
-                    "You have no {word} left in your hand to put under the deck.",
-                    word=word,
-                ),
+            why = phrase(
+                "pm.no_card_to_return",
+                "You have no {word} left in your hand to put under the deck.",
+                word=word,
             )
+            raise Refusal("PM-6", why)
         hand.remove(thing)
         listed.append(thing)
     return [thing.card for thing in listed + hand]
