@@ -94,7 +94,7 @@ def _swiss_round(state: State, number: int, swaps: Sequence[Swap]) -> list[Pair]
     for a, b in pairs:
         if b in totals[a].opponents:
             names = {"a": quoted(state.label(a)), "b": quoted(state.label(b))}
-            why = phrase("t.rematch", "After the swap, {a} and {b} would meet again.", None=names)
+            why = phrase("t.rematch", "After the swap, {a} and {b} would meet again.", **names)
             raise Refusal("T-3", why)
         if not b and totals[a].had_bye:
             who = quoted(state.label(a))
