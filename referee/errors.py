@@ -43,6 +43,8 @@ class Refusal(Exception):
         why: Phrase,
         code: match_pb2.RefusalCode.ValueType = match_pb2.REFUSAL_CODE_ILLEGAL,
     ) -> None:
+        if not isinstance(why, Phrase):
+            raise TypeError('A log holds no sentence: write Refusal(RULE, phrase("PREFIX.code", "English")).')
         self.rule = rule
         self.why = why
         self.code = code

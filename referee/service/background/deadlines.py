@@ -1,6 +1,7 @@
 """Fires deadlines, with nobody connected. Every process does; the atomic append lets only one succeed."""
 
 import asyncio
+import logging
 from contextlib import suppress
 
 from referee.match.kind import MATCH
@@ -8,6 +9,8 @@ from referee.service.failures import UNREADABLE, UNREADABLE_RETRY_MS, TryAgain
 from referee.service.logs.matches import Matches
 from referee_store.errors import Damaged, Unavailable
 from referee_store.keys import SHARDS
+
+logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.25
 
@@ -58,7 +61,9 @@ class Deadlines:
             await self._matches.settle(await self._matches.find(MATCH.id_of(log)))
         except (Unavailable, TryAgain):
             pass  # It is still due at the next tick.
-        except UNREADABLE:
+        except Exception as error:  # A game's own code may fail too.
+            if not isinstance(error, UNREADABLE):
+                logger.exception("A deadline of %s could not be fired", log)
             self._unreadable_until[log] = self._matches.clock() + UNREADABLE_RETRY_MS
         finally:
             del self._busy[log]

@@ -13,6 +13,7 @@ from referee.locales import catalogue
 from referee.locales.wording import worded
 from referee.match import views
 from referee.match.actions import complete_action, read_action
+from referee.match.history import History
 from referee.match.narration import narrate
 from referee.match.rulebook import rules_of
 from referee.v1.dispute_pb2 import RULING_KIND_ROUND_LOSS, Ruling
@@ -181,7 +182,11 @@ def _check_coded(term: Term, what: str) -> None:
 def _check_verifies(match: LocalMatch) -> None:
     found = verify_match(match.evidence())
     assert found.fault is None, f"Its own log doesn't verify: {found.fault}"
-    assert [state.play for state in found.history.states] == match.states, "Its log folds to other states."
+    # As a server does after a restart: with nothing decided.
+    folded = History()
+    for record in found.history.records:
+        folded.add(record)
+    assert [state.play for state in folded.states] == match.states, "Its log folds to other states."
 
 
 def _check_same(expected: str, found: str, fault: str) -> None:

@@ -29,7 +29,7 @@ def test_a_command_is_only_for_those_who_may_give_it(command):
 def test_a_match_begins_once_and_before_all_else():
     match = LocalMatch()
     first = match.history.records[0]
-    assert MATCH.agrees(MATCH.decide(None, first, match.now), first.events)
+    assert MATCH.agrees(None, first, MATCH.decide(None, first, match.now))
     for state, record in ((match.state, first), (None, Record(command=match.command(A, "hit 1")))):
         with pytest.raises(BadInput, match="begins once"):
             MATCH.decide(state, record, match.now)

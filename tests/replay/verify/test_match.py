@@ -14,7 +14,7 @@ from referee.games.bash_and_smash.game import BashAndSmash
 from referee.games.seats import A, B
 from referee.log.signing import Signer
 from referee.match.decide import decide
-from referee.match.kind import MATCH
+from referee.match.versions import Versions
 from referee.v1.dispute_pb2 import RULING_KIND_MATCH_LOSS, Ruling
 from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_PLAYER, Command, Record
 from referee.v1.match_pb2 import TimeControl
@@ -212,15 +212,23 @@ def test_a_ruling_by_a_player_is_named():
     assert fault(match.evidence()).seq == 2
 
 
-def test_where_a_kind_lets_events_differ_the_replay_goes_on_from_those_decided(monkeypatch):
-    match = LocalMatch()
+def conceded_with_the_reason(reason, under):
+    match = LocalMatch(under=under)
     command = match.command(B, "concede")
     events = decide(match.state, command, match.now)
-    events[-1].ended.winner = B
+    events[-1].ended.ClearField("reason_code")
+    events[-1].ended.reason = reason
     match.append(command, events)
-    monkeypatch.setattr(type(MATCH), "agrees", lambda *_: True)
-    history = verify_match(match.evidence()).history
-    assert history.latest.result.winner == history.records[-1].events[-1].ended.winner == A
+    return verify_match(match.evidence())
+
+
+def test_an_old_records_sentence_is_neither_compared_nor_believed():
+    found = conceded_with_the_reason("the opponent cheated", Versions(1, 1))
+    assert (found.fault, found.summary().rpartition(". ")[2]) == (None, "Ann wins: the opponent conceded.")
+
+
+def test_a_sentence_in_a_later_record_is_a_fault():
+    assert conceded_with_the_reason("the opponent conceded", None).fault.seq == 2
 
 
 def test_a_request_applied_twice_is_named():

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from referee.games.registry import find_game
 from referee.games.seats import NOBODY, A, B
 from referee.service.clock import SteadyClock
 from referee.service.logs.exports import export_log
@@ -209,3 +210,17 @@ async def test_stopped_clocks_look_the_same_later_and_in_a_replay(service):
     last = (await match.play("a: concede"))[0].view
     await service.pass_time(1)
     assert await match.a.view(match.id) == await match.a.view(match.id, at_seq=2) == last
+
+
+async def test_a_game_that_fails_at_match_time_is_tried_again_later_and_not_at_every_tick(
+    service, monkeypatch
+):
+    calls = []
+    match = await timed(service, match=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(type(find_game("bash-and-smash")), "call_time", lambda *_: calls.append(1) or 1 / 0)
+        for _ in range(3):
+            await service.pass_time(1)
+    assert calls == [1]
+    await service.pass_time(60)
+    assert "check_clocks" in kinds_of(await stored(service, match))
