@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from chaos.testimony import Testimony, Witness, digest_of
+from referee.locales import sentences
 from referee.log.envelope import Envelope, lines_of, read_envelope
 from referee.match.history import History
 from referee.v1.log_pb2 import Record, RefusalRecord
@@ -82,7 +83,7 @@ def _of_verdicts(testimony: Testimony, refusals: list[RefusalRecord]) -> Iterato
         if request_id in testimony.refusals or any(other != first for other in others):
             yield Finding(Breach.TWO_VERDICTS, f"the request of record {first.seq} had another verdict too")
     for request_id, answers in testimony.refusals.items():
-        logged = [one.refused for one in refusals if one.command.request_id == request_id]
+        logged = [sentences.fill(one.refused) for one in refusals if one.command.request_id == request_id]
         if any(logged != [answer] for answer in answers):
             yield Finding(
                 Breach.TWO_VERDICTS, f"refusal {answers[0].number} is not in the log once, as given"

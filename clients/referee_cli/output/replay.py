@@ -103,8 +103,8 @@ def show_check(history: History, refusal: Refusal | None, line: int, as_json: bo
     """Returns the exit status."""
     view = views.view(history.latest, JUDGE)
     if as_json:
-        refused = {"refused": {"line": line, **MessageToDict(refusal.as_data())}} if refusal else {}
-        terminal.print_json({"view": view, **refused})
+        refused = MessageToDict(refusal.as_data(), preserving_proto_field_name=True) if refusal else {}
+        terminal.print_json({"view": view, **({"refused": {"line": line, **refused}} if refusal else {})})
     else:
         listings.show_view(view)
         if refusal:

@@ -108,6 +108,7 @@ def test_an_edited_transcript_answers_what_if(evidence):
         "code": "REFUSAL_CODE_ILLEGAL",
         "rule": "BS-8",
         "message": "You can't Parry during a Rush.",
+        "message_code": {"code": "bs.parry_in_rush"},
     }
 
 
