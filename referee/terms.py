@@ -48,7 +48,7 @@ class Node:
                 values[argument.name] = (*values[argument.name], value) if is_list else value
             node: Self = kind(**values)
         except (KeyError, TypeError):
-            raise UnreadableTerm(f"{term.code[:60]!r} is not a {cls.code} that this referee knows") from None
+            raise UnreadableTerm(f"the term {term.code[:60]!r} is no known form of {cls.code}") from None
         return node
 
     @cached_property
@@ -76,6 +76,8 @@ def term_of(code: str, arguments: dict[str, Any]) -> Term:
                 term.arguments.add(name=name, text=value.name.lower() if isinstance(value, Enum) else value)
             elif isinstance(value, bool):
                 term.arguments.add(name=name, flag=value)
+            elif isinstance(value, int) and value.bit_length() > 31:
+                term.arguments.add(name=name, text=str(value))
             elif isinstance(value, int):
                 term.arguments.add(name=name, number=value)
             else:
@@ -107,6 +109,8 @@ def _value(argument: Term.Argument, shape: Any) -> Any:
         return shape.read(argument.term)
     if issubclass(shape, Enum):
         return shape[argument.text.upper()]
+    if shape is int and re.fullmatch(r"-?[0-9]{10,40}", argument.text):
+        return int(value)
     if type(value) is not shape:
         raise TypeError
     return value

@@ -20,13 +20,23 @@ from referee_client import Referee
 from referee_client.bots import best_bot, play_seat
 from tests.support.processes import ServerProcess, referee
 
-FROZEN = Path(__file__).parent / "frozen/1.0-corpus"
-LIVE = json.loads((FROZEN / "live/facts.json").read_text())
+RELEASES = sorted((Path(__file__).parent / "frozen").glob("*-corpus"))
+each_release = pytest.mark.parametrize("frozen", RELEASES, ids=lambda path: path.name, scope="module")
 
 
 @pytest.fixture(scope="module")
-def sample():
-    with opened(FROZEN) as corpus:
+def frozen():
+    return RELEASES[0]
+
+
+@pytest.fixture
+def live(frozen):
+    return json.loads((frozen / "live/facts.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def sample(frozen):
+    with opened(frozen) as corpus:
         yield corpus
 
 
@@ -58,12 +68,14 @@ def alter_views(monkeypatch, alter):
     monkeypatch.setattr(product.Replayed, "review", altered)
 
 
-def test_honest_files_verify_forged_ones_fail_where_they_did_and_views_are_the_same():
-    report = check(FROZEN)
+@each_release
+def test_honest_files_verify_forged_ones_fail_where_they_did_and_views_are_the_same(frozen):
+    report = check(frozen)
     assert list(map(str, report.differences)) == []
     assert min(report.honest, report.forged, report.views) > 30
 
 
+@each_release
 def test_the_sample_plays_every_card_that_the_release_could(sample):
     features = {feature for case in sample.cases() for feature in case.features}
     unplayed = {number for number in range(1, 178) if f"played K-ON/01-{number:03}" not in features}
@@ -101,8 +113,8 @@ def test_the_check_tells_a_value_from_its_wording(
 
 
 @pytest.fixture
-async def organiser(tmp_path, redis_program):
-    shutil.copytree(FROZEN / "live/data", tmp_path / "data")
+async def organiser(frozen, tmp_path, redis_program):
+    shutil.copytree(frozen / "live/data", tmp_path / "data")
     with ServerProcess(tmp_path / "data") as server:
         async with Referee(server.address, server.organiser_token) as client:
             yield client
@@ -113,27 +125,28 @@ async def play_out(organiser, match_id, tokens):
     return (await asyncio.gather(*seats))[0]
 
 
-def assert_verifies(evidence, folder):
+def assert_verifies(evidence, live, folder):
     (path := folder / "evidence.jsonl").write_bytes(evidence)
-    ran = referee("verify", path, "--public-key", LIVE["public_key"], "--json")
+    ran = referee("verify", path, "--public-key", live["public_key"], "--json")
     assert ran.json["verified"], ran.out
 
 
-@pytest.mark.parametrize("game", LIVE["matches"])
+@each_release
+@pytest.mark.parametrize("game", ["precious-memories", "bash-and-smash"])
 async def test_a_live_match_shows_what_it_did_and_plays_on_to_a_verified_end(
-    game, organiser, sample, tmp_path
+    game, organiser, live, sample, tmp_path
 ):
-    match, (_, values) = LIVE["matches"][game], lenses(sample.protocol)
+    match, (_, values) = live["matches"][game], lenses(sample.protocol)
     for token, digest in zip(match["tokens"], match["values"], strict=True):
         review = await organiser.with_token(token).judging.review(match["match_id"])
         assert values.digest(step.SerializeToString() for step in review) == digest
     last = await play_out(organiser, match["match_id"], match["tokens"])
     assert last.result.rule in ("PM-11", "BS-12", "BS-H2")
-    assert_verifies(await organiser.export(match["match_id"]), tmp_path)
+    assert_verifies(await organiser.export(match["match_id"]), live, tmp_path)
 
 
-async def test_what_was_pending_in_a_live_match_happens_as_the_release_meant(organiser):
-    match = LIVE["matches"]["precious-memories"]
+async def test_what_was_pending_in_a_live_match_happens_as_the_release_meant(organiser, live):
+    match = live["matches"]["precious-memories"]
     players = [organiser.with_token(token) for token in match["tokens"]]
     view = await players[0].view(match["match_id"])
     before = view.precious_memories.players[0]
@@ -147,8 +160,9 @@ async def test_what_was_pending_in_a_live_match_happens_as_the_release_meant(org
     assert (before.deck_count - after.deck_count, after.main[0].ap) == (5, 30)
 
 
-async def test_a_live_tournament_takes_a_late_entry_and_plays_on_to_a_verified_end(organiser, tmp_path):
-    event, desk = LIVE["tournament"], organiser.tournaments
+@each_release
+async def test_a_live_tournament_takes_a_late_entry_and_plays_on_to_a_verified_end(organiser, live, tmp_path):
+    event, desk = live["tournament"], organiser.tournaments
     event_id, played = event["tournament_id"], set()
     tables = (await desk.round(event_id)).pairings
     assert [table.HasField("result") for table in tables] == [True, False]
@@ -168,4 +182,4 @@ async def test_a_live_tournament_takes_a_late_entry_and_plays_on_to_a_verified_e
                 assert last.result.rule in ("PM-11", "PM-34")
     over = (await desk.get(event_id)).tournament
     assert (over.stage, over.round, over.players) == (steps.STAGE_OVER, 3, 5)
-    assert_verifies(await desk.export(event_id), tmp_path)
+    assert_verifies(await desk.export(event_id), live, tmp_path)

@@ -127,6 +127,15 @@ def test_honest_files_verify_forged_ones_fail_where_they_did_and_only_words_chan
     assert report["forged"] > 30
 
 
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
+def test_each_releases_evidence_bundle_and_transcripts_hold(later, sample):
+    frozen = sample.with_name(sample.name.removesuffix("-corpus"))
+    assert [one["verified"] for one in later.run("verify", frozen, "--json").json["files"]] == [True] * 3
+    for game, (_, last) in json.loads((frozen / "facts.json").read_text())["views"].items():
+        result = later.run("check", frozen / f"{game}.txt", "--json").json["view"]["result"]
+        assert (result["winner"], result["score"]) == (last["result"]["winner"], last["result"]["score"])
+
+
 def test_the_later_release_really_plays_otherwise(later, tmp_path):
     (path := tmp_path / "match.txt").write_text("game: bash-and-smash\nrules: 3.3\na: hit 11\n")
     assert "Verily, There is no card 11" in later.run("check", path).out

@@ -71,6 +71,8 @@ def _registered_deck(parts: list[bytes], key: Ed25519PrivateKey, rng: Random) ->
     record = log.records[1]
     for entrants in (record.command.registration.entrants, record.events[0].registered.entrants):
         entrants[0].deck, entrants[1].deck = entrants[1].deck, entrants[0].deck
+    if pinned := record.command.registration.pins.stock.decks:
+        pinned[0].cards[:], pinned[1].cards[:] = list(pinned[1].cards), list(pinned[0].cards)
     parts[0] = log.sealed(key)
     return bool(entrants[0].deck)
 

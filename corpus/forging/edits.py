@@ -7,21 +7,28 @@ from typing import Any, NamedTuple
 
 from google.protobuf.message import Message
 
+from referee.v1.term_pb2 import Term
+
 
 class Edit(NamedTuple):
     """`path` leads from a record to a field, through any lists. `change` gives None if it can't apply."""
 
     path: str
     change: Callable[[Any], Any]
+    # For an effect's text, where a log holds its tree instead.
+    change_tree: Callable[[Term], Term] | None = None
 
     def apply(self, records: Sequence[Message], rng: Random) -> int | None:
         """Alters one place, and returns its record's index."""
         *route, name = self.path.split(".")
+        holders = [(at, holder) for at, record in enumerate(records) for holder in _holders(record, route)]
+        change = self.change
+        if self.change_tree and any(holder.HasField("tree") for _, holder in holders):
+            name, change = "tree", self.change_tree
         places = [
             (at, holder, value)
-            for at, record in enumerate(records)
-            for holder in _holders(record, route)
-            if (value := self.change(old := getattr(holder, name))) is not None and value != old
+            for at, holder in holders
+            if (value := change(old := getattr(holder, name))) is not None and value != old
         ]
         if not places:
             return None
@@ -65,3 +72,13 @@ def larger_draw(effect: str) -> str:
 
 def larger_bonus(effect: str) -> str:
     return re.sub(r"\+[0-3]0/", "+90/", effect, count=1)
+
+
+def larger_numbers(tree: Term) -> Term:
+    changed = Term(code=tree.code, arguments=tree.arguments)
+    for argument in changed.arguments:
+        if argument.HasField("term"):
+            argument.term.CopyFrom(larger_numbers(argument.term))
+        elif argument.name in ("number", "ap"):
+            argument.number += 5
+    return changed

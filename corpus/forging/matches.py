@@ -4,13 +4,23 @@ from collections.abc import Callable
 from random import Random
 
 from corpus.envelopes import Envelope
-from corpus.forging.edits import Edit, backwards, larger_bonus, larger_draw, other_seat, plus, without_last
+from corpus.forging.edits import (
+    Edit,
+    backwards,
+    larger_bonus,
+    larger_draw,
+    larger_numbers,
+    other_seat,
+    plus,
+    without_last,
+)
 from referee.v1 import log_pb2
 from referee.v1.bash_and_smash_pb2 import BashAndSmashAction
 from referee.v1.dispute_pb2 import RULING_KIND_MATCH_LOSS, Ruling
 from referee.v1.log_pb2 import Command, Record
 from referee.v1.match_pb2 import REFUSAL_CODE_PAUSED, Action, Event
 from referee.v1.precious_memories_pb2 import PreciousMemoriesAction as Move
+from referee.v1.term_pb2 import Term
 
 # Each returns how many records the copy needs to show the fault, or None if it doesn't apply.
 Forgery = Callable[[Envelope[Record], Random], int | None]
@@ -70,12 +80,12 @@ _EDITS = {
     "candidates": Edit(f"{_MOVE}.flow.question.candidates", without_last),
     "most chosen": Edit(f"{_MOVE}.flow.question.most", plus(1)),
     "progress": Edit(f"{_MOVE}.flow.resolving.progress.step", plus(1)),
-    "stacked effect": Edit(f"{_MOVE}.flow.stack.text", larger_draw),
-    "resolving effect": Edit(f"{_MOVE}.flow.resolving.text", larger_draw),
-    "waiting trigger": Edit(f"{_MOVE}.flow.triggers.text", larger_draw),
+    "stacked effect": Edit(f"{_MOVE}.flow.stack.text", larger_draw, larger_numbers),
+    "resolving effect": Edit(f"{_MOVE}.flow.resolving.text", larger_draw, larger_numbers),
+    "waiting trigger": Edit(f"{_MOVE}.flow.triggers.text", larger_draw, larger_numbers),
     "delayed effect": Edit(f"{_MOVE}.flow.delayed.text", lambda _: "take 6 points."),
-    "announced effect": Edit(f"{_MOVE}.announced.text", larger_draw),
-    "lasting change": Edit(f"{_MOVE}.changed.text", larger_bonus),
+    "announced effect": Edit(f"{_MOVE}.announced.text", larger_draw, larger_numbers),
+    "lasting change": Edit(f"{_MOVE}.changed.text", larger_bonus, larger_numbers),
 }
 # These show only when the altered thing comes into play.
 _SETUP_EDITS = {
@@ -90,8 +100,10 @@ _SETUP_EDITS = {
     "missing card": Edit(f"{_STOCK}.cards", without_last),
     "card's cost": Edit(f"{_STOCK}.cards.cost", plus(5)),
     "card's AP": Edit(f"{_STOCK}.cards.ap", plus(50)),
-    "card's effect": Edit(f"{_STOCK}.cards.effect", larger_draw),
-    "card's nonsense": Edit(f"{_STOCK}.cards.effect", lambda effect: effect and "Win the game."),
+    "card's effect": Edit(f"{_STOCK}.cards.effect", larger_draw, larger_numbers),
+    "card's nonsense": Edit(
+        f"{_STOCK}.cards.effect", lambda effect: effect and "Win the game.", lambda _: Term(code="win")
+    ),
 }
 _REFUSAL_EDITS = {
     "refusal's rule": Edit("refused.rule", lambda _: "REF-12"),

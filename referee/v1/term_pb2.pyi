@@ -42,6 +42,7 @@ class Term(_message.Message):
         name: _builtins.str
         text: _builtins.str
         number: _builtins.int
+        """One that doesn't fit is given as text."""
         flag: _builtins.bool
         @_builtins.property
         def term(self) -> Global___Term: ...

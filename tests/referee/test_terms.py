@@ -30,7 +30,8 @@ ACE = Card(Suit.SPADES, 1)
 
 
 @pytest.mark.parametrize(
-    "move", [LayDown(()), LayDown((ACE, ACE, Card(Suit.HEARTS, -3)), Card(Suit.HEARTS, 0), "上がり", True)]
+    "move",
+    [LayDown(()), LayDown((ACE, ACE, Card(Suit.HEARTS, -3)), Card(Suit.HEARTS, 2**32), "上がり", True)],
 )
 def test_a_node_reads_back_from_its_term_as_the_family_or_as_itself(move):
     assert Move.read(move.term) == LayDown.read(move.term) == move

@@ -69,6 +69,13 @@ def test_players_are_shown_the_english_of_the_tree():
     assert not shown.HasField("tree")
 
 
+def test_the_deepest_effect_that_can_be_written_is_within_what_protobuf_reads():
+    with pytest.raises(BadInput):
+        match_with(f"[Main/own]: {'If you did, ' * 18}draw 1 card.")
+    match = match_with(f"[Main/own]: {'If you did, ' * 17}draw 1 card.")
+    assert verify_match(match.evidence()).fault is None
+
+
 @pytest.mark.parametrize("comma", [",", "，", "﹐"])
 @pytest.mark.parametrize("first", [",", "，"])
 def test_a_delayed_condition_holds_whatever_its_commas(first, comma):
