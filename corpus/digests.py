@@ -67,8 +67,10 @@ def lenses(protocol: bytes) -> tuple[Lens, Lens]:
 
 
 def _remove(message: DescriptorProto, name: str, fields: Collection[str]) -> None:
+    # A field with a code beside it is a sentence too.
+    coded = {field.name.removesuffix("_code") for field in message.field if field.name.endswith("_code")}
     for at in reversed(range(len(message.field))):
-        if f"{name}.{message.field[at].name}" in fields:
+        if f"{name}.{message.field[at].name}" in fields or (fields and message.field[at].name in coded):
             del message.field[at]
     for inner in message.nested_type:
         _remove(inner, f"{name}.{inner.name}", fields)

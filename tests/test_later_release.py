@@ -133,7 +133,7 @@ def test_each_releases_evidence_bundle_and_transcripts_hold(later, sample):
     assert [one["verified"] for one in later.run("verify", frozen, "--json").json["files"]] == [True] * 3
     for game, (_, last) in json.loads((frozen / "facts.json").read_text())["views"].items():
         result = later.run("check", frozen / f"{game}.txt", "--json").json["view"]["result"]
-        assert (result["winner"], result["score"]) == (last["result"]["winner"], last["result"]["score"])
+        assert (result["rule"], result["score"]) == (last["result"]["rule"], last["result"]["score"])
 
 
 def test_the_later_release_really_plays_otherwise(later, tmp_path):
