@@ -80,8 +80,11 @@ def term_of(code: str, arguments: dict[str, Any]) -> Term:
                 term.arguments.add(name=name, text=str(value))
             elif isinstance(value, int):
                 term.arguments.add(name=name, number=value)
-            else:
+            elif isinstance(value, Term) or hasattr(value, "term"):
                 term.arguments.add(name=name, term=value if isinstance(value, Term) else value.term)
+            else:
+                allowed = "a str, int, bool, Enum or Node, None, or a tuple of those"
+                raise TypeError(f"{name} of {code} is a {type(value).__name__}, but a term holds {allowed}.")
     return term
 
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from referee.log.kinds import spoken
-from referee.service.failures import UNREADABLE, Archived
+from referee.service.failures import UNREADABLE, Archived, Unjudgeable
 from referee.service.logs.cached_log import MOST_RACES
 from referee.service.logs.registry import LOG_TYPES, log_type_of
 from referee_admin.outcome import Outcome, batches
@@ -35,7 +35,8 @@ async def _index(store: Store, name: str, outcome: Outcome) -> None:
         except Archived:
             pass
         except UNREADABLE as error:
-            outcome.problems.append(str(error))
+            advice = " It is in no list until `referee admin reindex` is run where it can be judged."
+            outcome.problems.append(f"{error}{advice * isinstance(error, Unjudgeable)}")
             return
         is_set = await maintenance.set_scores(store, name, tip, dict.fromkeys(INDEXES) | scores)
         if is_set or log is None:

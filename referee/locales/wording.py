@@ -98,8 +98,10 @@ def _formatted(translated: str, english: str, arguments: Mapping[str, object]) -
     shown = {name: _shown(value) for name, value in arguments.items()}
     try:
         return translated.format_map(shown)
-    except (LookupError, ValueError):  # A slip in a translation must not stop a match.
-        return english.format_map(shown)
+    except (LookupError, ValueError) as error:
+        if translated == english:
+            raise ValueError(f"The sentence {english!r} doesn't fit its arguments, {list(shown)}.") from error
+        return _formatted(english, english, shown)  # A slip in a translation must not stop a match.
 
 
 def _shown(value: object) -> object:

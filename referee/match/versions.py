@@ -7,6 +7,7 @@ from google.protobuf.message import Message
 
 from referee.errors import CannotJudge, Refusal
 from referee.games.game import AnyGame
+from referee.games.registry import outside_package
 from referee.locales import sentences
 from referee.v1.log_pb2 import Record, RefusalRecord
 from referee.v1.match_pb2 import Refused, Setup
@@ -29,9 +30,13 @@ class Versions(NamedTuple):
         return cls(setup.rules_version, setup.referee_version or 1)
 
     def check_known(self, game: AnyGame, what: str = "This match is") -> None:
-        if self.game > game.rules_version or self.referee > LATEST:
-            under = f"rules version {self.game}, and version {self.referee} of the referee's own"
-            raise CannotJudge(f"{what} under {under}: it needs a later referee.")
+        if self.referee > LATEST:
+            raise CannotJudge(
+                f"{what} under version {self.referee} of the referee's own rules: it needs a later referee."
+            )
+        if self.game > game.rules_version:
+            later = f"release of {package}" if (package := outside_package(game)) else "referee"
+            raise CannotJudge(f"{what} under rules version {self.game}: it needs a later {later}.")
 
 
 def ready_to_log(setup: Setup, record: Record | RefusalRecord) -> None:

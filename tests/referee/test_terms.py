@@ -60,6 +60,11 @@ def test_a_term_that_doesnt_fit_is_unreadable(term):
         Move.read(term)
 
 
+def test_a_value_that_no_term_holds_is_named():
+    with pytest.raises(TypeError, match="cards of lay_down is a list"):
+        _ = LayDown([ACE]).term
+
+
 def test_two_kinds_of_one_family_cant_share_a_name():
     with pytest.raises(TypeError, match="two kinds"):
         type("LayDown", (Move,), {})

@@ -49,7 +49,9 @@ def _header(history: History) -> Iterator[str]:
     decks, cards = history.latest.game.materials(setup)
     yield f"# match {printable(setup.match_id)}"
     yield f"game: {setup.game}"
-    yield f"rules: {'.'.join(map(str, Versions.of(setup)))}  # without this line and the first, today's apply"
+    # Version 1 is known by the first line alone, so that release 1.0 can still read it.
+    if (under := Versions.of(setup)) != (1, 1):
+        yield f"rules: {under.game}.{under.referee}  # without this line and the first, the latest apply"
     for seat, name in zip(SEATS, setup.names, strict=True):
         yield f"name {letter(seat)}: {_value(name)}"
     for name, value in sorted(setup.options.items()):

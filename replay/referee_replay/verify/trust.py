@@ -35,9 +35,10 @@ class Trust(NamedTuple):
 
 
 def read_trust(public_keys: Iterable[str], receipts: Iterable[Receipt | str | PathLike[str]]) -> Trust:
-    """A path stands for the receipts in its file."""
+    """A path stands for the receipts in its file, and one thing for a list of it."""
     kept: list[Receipt] = []
-    for given in receipts:
+    public_keys = [public_keys] if isinstance(public_keys, str) else public_keys
+    for given in [receipts] if isinstance(receipts, str | PathLike | Receipt) else receipts:
         kept += [given] if isinstance(given, Receipt) else read_receipts(read_text(Path(given)), str(given))
     return Trust([read_public_key(key) for key in public_keys], kept)
 

@@ -33,6 +33,8 @@ class InteractiveSeat:
         self._last_refusal = 0
 
     async def play(self) -> None:
+        # A stream is tried for a minute, in silence. This fails soon if the server can't serve the match.
+        await self._player.view(self._match_id)
         async with await self._player.sit(self._match_id, self._tell) as seat:
             names, me = seat.view.names, seat.view.viewer - 1
             terminal.say(f"You are {names[me]}, against {names[1 - me]}.", "bold")

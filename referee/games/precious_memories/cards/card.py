@@ -115,10 +115,10 @@ class Card:
     def shown(self) -> Definition:
         shown = Definition.FromString(self.stored)
         shown.trait_readings[:] = (self.word(trait).reading or trait for trait in shown.traits)
-        if self.is_pinned:
+        if self.version not in EFFECTS_AS_TEXT and self.unsupported is None:
             shown.effect = str(self.abilities)
-            shown.ClearField("tree")
-            shown.ClearField("readings")
+        shown.ClearField("tree")
+        shown.ClearField("readings")
         return shown
 
     @cached_property

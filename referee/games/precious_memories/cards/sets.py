@@ -68,7 +68,7 @@ def _row(card: Card) -> list[str | int]:
     stats: tuple[str | int, ...] = (card.ap, card.dp) if card.fights else ("", "")
     facts = card.series, card.number, it.name, card.kind, card.colour, card.cost, card.source
     # A pinned card's own text has not been checked against its tree, so it is the last resort.
-    effect = shown if len(shown := card.shown().effect) <= MAX_LENGTH else it.effect
+    effect = shown if card.is_pinned and len(shown := card.shown().effect) <= MAX_LENGTH else it.effect
     return [*facts, *stats, "/".join(it.traits), effect, it.reading]
 
 

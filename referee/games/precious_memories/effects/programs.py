@@ -1,6 +1,6 @@
 """An ability's sentences, and the flat list of steps that they run as: one number says how far it has got."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import field
 from enum import Enum
 from functools import cached_property
@@ -53,6 +53,8 @@ class Verb(Part):
     # Its sentence begins with "Then", which changes nothing.
     then: bool = field(default=False, kw_only=True)
     needs_an_interrupt: ClassVar[bool] = False
+    # A player does it, and its words may begin with who.
+    is_a_deed: ClassVar[bool] = True
     # Of "this", it would say nothing on a support.
     needs_a_character: ClassVar[bool] = False
 
@@ -60,9 +62,10 @@ class Verb(Part):
         """As a question quotes it."""
         return capital(super().__str__())
 
-    def sentence(self) -> str:
-        """`english`, with whoever does it."""
-        return self.english() if self.player is Player.YOU else self.player.does(self.english())
+    def sentence(self, after: Player = Player.YOU) -> str:
+        """`english`, with whoever does it. "You" goes without saying, unless another did the last."""
+        is_named = self.is_a_deed and (self.player, after) != (Player.YOU, Player.YOU)
+        return self.player.does(self.english()) if is_named else self.english()
 
     def do(self, run: "Run") -> bool | None:
         """As much as it can (PM-34)."""
@@ -105,8 +108,14 @@ class Program(Part):
             step.verb.check_step(step, self.steps[:at])
 
     def english(self) -> str:
-        return " ".join(capital(f"{'then ' * verb.then}{verb.sentence()}.") for verb in self.sentences)
+        return " ".join(capital(f"{'then ' * verb.then}{words}.") for verb, words in self._worded())
 
     def as_clause(self) -> str:
         """Inside another's sentence."""
-        return ", then ".join(verb.sentence() for verb in self.sentences)
+        return ", then ".join(words for _, words in self._worded())
+
+    def _worded(self) -> Iterator[tuple[Verb, str]]:
+        for verb, after in zip(
+            self.sentences, (Player.YOU, *(verb.player for verb in self.sentences)), strict=False
+        ):
+            yield verb, verb.sentence(after)

@@ -12,7 +12,13 @@ from referee.games.precious_memories.rules.run import Run
 from referee.locales.wording import phrase
 
 
-class If(Verb):
+class Clause(Verb):
+    """Its words begin with their own subject, or with none."""
+
+    is_a_deed = False
+
+
+class If(Clause):
     condition: Condition
     body: Program
 
@@ -27,7 +33,7 @@ class If(Verb):
         return run.progress.held
 
 
-class Otherwise(Verb):
+class Otherwise(Clause):
     body: Program
 
     def english(self) -> str:
@@ -44,7 +50,7 @@ class Otherwise(Verb):
         return not run.progress.held
 
 
-class IfDid(Verb):
+class IfDid(Clause):
     # Whoever it names, it asks about the last action.
     named: Player
     body: Program
@@ -59,14 +65,11 @@ class IfDid(Verb):
         return run.progress.did
 
 
-class May(Verb):
+class May(Clause):
     deed: Verb
 
     def english(self) -> str:
         return f"{self.player.value} may {replace(self.deed, player=self.player).english()}"
-
-    def sentence(self) -> str:
-        return self.english()
 
     def own_steps(self) -> tuple[Step, ...]:
         return _guarding(self, self.deed.own_steps())
@@ -79,7 +82,7 @@ class May(Verb):
         return agrees
 
 
-class Later(Verb):
+class Later(Clause):
     body: Program
 
     def english(self) -> str:

@@ -7,7 +7,7 @@ from referee.games.precious_memories.effects import boons, logged
 from referee.games.precious_memories.effects.boons import IN_HAND, KEYWORDS, Boon, Has
 from referee.games.precious_memories.effects.descriptions import EARLIER, IT, THE_REST, Reference, Target
 from referee.games.precious_memories.effects.part import Nonsense
-from referee.games.precious_memories.effects.programs import Step, Verb
+from referee.games.precious_memories.effects.programs import Player, Step, Verb
 from referee.games.precious_memories.messages import FIELD, Event
 from referee.games.precious_memories.rules.run import Run
 from referee.games.precious_memories.rules.things import Thing
@@ -23,6 +23,7 @@ _PLAINLY_BRIEF = (Has.STATS, Has.TRAIT, Has.UNBLOCKABLE, Has.STAYS_RESTED, *KEYW
 
 class Grant(OnField):
     boons: tuple[Boon, ...]
+    is_a_deed = False
     needs_a_character = True
 
     def english(self) -> str:
@@ -51,7 +52,7 @@ class Impose(Verb):
     def english(self) -> str:
         return f"{self.duty.english().replace('for your next', f'for {self.player.whose} next', 1)} this turn"
 
-    def sentence(self) -> str:
+    def sentence(self, after: Player = Player.YOU) -> str:
         return self.player.does(self.english())
 
     def do(self, run: Run) -> None:
@@ -59,6 +60,7 @@ class Impose(Verb):
 
 
 class Swap(OnField):
+    is_a_deed = False
     needs_a_character = True
 
     def english(self) -> str:
@@ -76,6 +78,7 @@ class Swap(OnField):
 
 class Copy(OnField):
     model: Target
+    is_a_deed = False
 
     @property
     def _names_its_target(self) -> bool:

@@ -25,6 +25,8 @@
   const isCount = (values) => values.length === 1 && typeof values[0] === "number";
 
   Referee.drawPlainly = (view, table) => {
+    // The far side is drawn first, and none of its cards stands for an action.
+    let touch = () => null;
     const group = (title, values) =>
       h(
         ".group",
@@ -33,8 +35,8 @@
           "",
           values.map((one) => {
             if (one.arguments) return inner(one);
-            const isWord = isCount(values) || String(one).length > 3 || ["yes", "no"].includes(one);
-            return isWord ? h("b", one) : card(String(one), table.touch);
+            const isWord = isCount(values) || String(one).length > 3 || ["", "yes", "no"].includes(one);
+            return isWord ? h("b", one) : card(String(one), touch);
           }),
         ),
       );
@@ -60,8 +62,10 @@
         h(".groups", groups(own.filter((one) => !counts.includes(one)))),
       );
     };
+    const far = side(table.far, "far");
+    touch = table.touch;
     return [
-      side(table.far, "far"),
+      far,
       h(".centre", h(".groups", groups(shared)), h(".ribbon", table.matchClock)),
       side(table.near, "near"),
     ];

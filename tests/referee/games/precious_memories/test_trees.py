@@ -76,6 +76,13 @@ def test_the_deepest_effect_that_can_be_written_is_within_what_protobuf_reads():
     assert verify_match(match.evidence()).fault is None
 
 
+def test_a_sets_cards_are_listed_as_understood_and_say_who_acts():
+    [card] = read_set(
+        HEADER + row("[main/own]: the opponent draw 1 cards, then takes 1 point", "event")
+    ).values()
+    assert card.shown().effect == "[Main/own]: The opponent draws 1 card. Then you take 1 point."
+
+
 @pytest.mark.parametrize("comma", [",", "，", "﹐"])
 @pytest.mark.parametrize("first", [",", "，"])
 def test_a_delayed_condition_holds_whatever_its_commas(first, comma):
