@@ -177,3 +177,5 @@ def test_a_new_verb_is_one_file_and_a_line_of_the_grammar(tmp_path):
     table = release.run("check", path, "--json").json["view"]["precious_memories"]
     assert len(table["players"][1]["discard"]) == 3
     assert table["cards"][0]["effect"] == "[Main/own]: The opponent burns 3 cards."
+    path.write_text(f"rules: 1.1\n{path.read_text()}")
+    assert "found 'burn 3 card'" in release.run("check", path).err, "Version 1 knows no later phrase."

@@ -53,11 +53,11 @@ def _coded(message: Message, twin: Message) -> list[tuple[Any, Any, str, Any]]:
             continue
         if field.name.endswith(_CODE):
             found.append((message, twin, field.name.removesuffix(_CODE), value))
-        elif not field.is_repeated:
-            found += _coded(value, getattr(twin, field.name))
-        else:
+        elif field.is_repeated:
             for pair in zip(value, getattr(twin, field.name), strict=False):
                 found += _coded(*pair)
+        elif twin.HasField(field.name):  # Writing to a part that it lacks would erase the one that it has.
+            found += _coded(value, getattr(twin, field.name))
     return found
 
 

@@ -76,6 +76,8 @@ def filled_setup(
 def check_setup(setup: Setup) -> None:
     """Holds a stored setup to its rules, and looks nothing up. Raises BadInput."""
     game = find_game(setup.game)
+    if setup.referee_version == 1 or (not setup.referee_version and setup.rules_version > 1):
+        raise BadInput("No release of referee had this pair of rules versions.")
     _check_names(setup.names)
     for name in setup.options:
         read_options(game, {name: ""})  # With full ids, a value may be longer than one can be typed.

@@ -1,4 +1,7 @@
-"""The versions of the referee's own rules, which hold in every game, and how the released ones differ."""
+"""The versions of the referee's own rules, which hold in every game, and how the released ones differ.
+
+Any change in what `decide` returns, through `limits` too, needs a new one.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -69,6 +69,13 @@ class _TournamentKind(LogKind[TournamentRecord, Snapshot]):
     def check_stored(self, state: Snapshot | None, record: TournamentRecord) -> None:
         if record.rules_version != (version := version_for(state, record.command)):
             raise BadInput(f"It names rules version {record.rules_version}, but the event's is {version}.")
+        setup = record.command.begin
+        if setup.HasField("matches") and not setup.settings.paper:
+            game, pinned = logged_game(setup.settings.game), setup.matches.options
+            if set(pinned) != set(setup.settings.options) or any(
+                game.is_unfair(*one) for one in pinned.items()
+            ):
+                raise BadInput("The options that it pins are not those of its settings, or are unfair.")
 
     def agrees(self, state: Snapshot | None, record: TournamentRecord, decided: Sequence[Any]) -> bool:
         """The words in which version 1 tells of a match's disqualification are not compared."""

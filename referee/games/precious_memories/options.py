@@ -50,13 +50,13 @@ def settings(options: Mapping[str, str]) -> Settings:
 
 
 def deck_format(options: Mapping[str, str], cards: Mapping[str, Card], all_known: bool = True) -> Format:
-    """Without `all_known`, `cards` are only those at hand, and the limits on others are passed over."""
+    """Without `all_known`, `cards` are only those at hand, and a full id of another is passed over."""
     limits = {}
     for entry in dict.fromkeys(re.split(r"[,;、 ]+", tidy(options.get("banned", "")))):
         if found := _LIMIT.fullmatch(entry):
             try:
                 limits[find_card(found[1], cards, suggest=all_known).id] = min(int(found[2] or 0), MAX_COPIES)
             except BadInput as error:
-                if all_known:
+                if all_known or "/" not in found[1]:
                     raise BadInput(f"Option banned: {error}") from None
     return Format(choice(options, "series") == "single", limits)

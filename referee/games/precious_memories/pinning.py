@@ -7,7 +7,7 @@ from referee.errors import BadInput
 from referee.games.game import Deck, Materials
 from referee.games.precious_memories import options
 from referee.games.precious_memories.cards import decks, sets
-from referee.games.precious_memories.cards.card import COLOURS, Card, card_of, stored_card
+from referee.games.precious_memories.cards.card import Card, card_of, stored_card
 from referee.games.precious_memories.messages import Stock
 from referee.games.precious_memories.versions import CARDS_OF_VERSION_1, EFFECTS_AS_TEXT
 from referee.v1.match_pb2 import Setup
@@ -36,7 +36,7 @@ def _pin_deck(
 ) -> Deck:
     earlier, agreed = _earlier(pinned, version)
     known = {**sets.catalogue(cards, version), **earlier}
-    rules = options.deck_format(dict(chosen), known, all_known=False)
+    rules = options.deck_format(dict(chosen), known, all_known=version in CARDS_OF_VERSION_1)
     deck = decks.read_deck(text, known, rules)
     # The options name these, so a transcript needs them too.
     limited = [known[card] for card in rules.limits if known[card] != sets.built_in(version).get(card)]
@@ -88,12 +88,14 @@ def _unpack(stored: bytes, version: int) -> tuple[Mapping[str, Card], tuple[str,
 def check_decks(setup: Setup) -> None:
     cards, *lists = unpack(setup)
     for card in cards.values():
-        is_sound = card.kind and card.colour in COLOURS and (card.kind == "character" or not card.fights)
-        if not is_sound or card.is_pinned == (setup.rules_version in EFFECTS_AS_TEXT):
+        if not card.is_sound or card.is_pinned == (setup.rules_version in EFFECTS_AS_TEXT):
             raise BadInput(f"The definition of {card.id} is not one that the referee stores.")
         if card.faults:
             raise BadInput(f"{card.id} can't be used: {card.faults[0]}.")
-    rules = options.deck_format(setup.options, cards, all_known=False)
+    if setup.rules_version in CARDS_OF_VERSION_1 and "banned" in setup.options:
+        rules = options.deck_format(setup.options, {**sets.built_in(setup.rules_version), **cards})
+    else:
+        rules = options.deck_format(setup.options, cards, all_known=False)
     for deck in lists:
         decks.check_deck([cards[card] for card in deck], rules)
 

@@ -3,7 +3,8 @@
 LATEST = 2
 
 # Each difference, and the versions that have it.
-# Logs hold effects as text, which is read again. Two triggers that are spelt differently are different.
+# Logs hold effects as text, which is read again, with the phrases of cards/data/version-1 alone.
+# Two triggers that are spelt differently are different.
 EFFECTS_AS_TEXT = range(1, 2)
 # Logs pin no readings, and events no cards: they are those of cards/data/version-1, which never changes.
 CARDS_OF_VERSION_1 = range(1, 2)

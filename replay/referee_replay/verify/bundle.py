@@ -64,6 +64,10 @@ class BundleVerification:
                 f"Its matches ({len(self.match_ids):,}, with {self.match_records:,} records) verify, "
                 "were set up as registered, and gave the results that it counts."
             )
+        if self.match_ids and self.state.definitions:
+            said.append(
+                "Its decks, cards and options count as pinned: the text typed for them isn't read again."
+            )
         by_hand = sum(table.by_hand for table in self.state.tables())
         counts = {
             "Results entered by hand, which rest on a judge's word": by_hand,

@@ -159,6 +159,15 @@ def test_a_forged_record_is_named(sample, kind, change, why):
     assert (fault.seq, why in fault.message) == (seq, True)
 
 
+def test_an_option_that_is_pinned_but_not_announced_is_caught(sample):
+    def stack_the_decks(record):
+        record.command.begin.matches.options["shuffle"] = "false"
+
+    bundle, seq = forged(sample, "begin", stack_the_decks, decided_again=True)
+    fault = verified(bundle).fault
+    assert (fault.seq, "options that it pins" in fault.message) == (seq, True)
+
+
 def test_a_result_that_the_match_did_not_give_is_caught(sample):
     def reword(record):
         record.command.report_matches.reports[0].result.reason_code.code = "ref.timed_out"
@@ -185,6 +194,7 @@ def drop_a_definition(record):
 
 def ban_a_card(record):
     record.command.begin.matches.options["banned"] = "K-ON/01-100"
+    record.command.begin.settings.options["banned"] = "01-100"
 
 
 def pin_older_matches(record):

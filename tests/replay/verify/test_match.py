@@ -16,7 +16,7 @@ from referee.log.signing import Signer
 from referee.match.decide import decide
 from referee.match.versions import Versions
 from referee.v1.dispute_pb2 import RULING_KIND_MATCH_LOSS, Ruling
-from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_PLAYER, Command, Record
+from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_ORGANISER, ROLE_PLAYER, Command, Record
 from referee.v1.match_pb2 import TimeControl
 from referee_replay.verify.match import verify_match
 from referee_replay.verify.receipts import read_receipts
@@ -225,6 +225,17 @@ def conceded_with_the_reason(reason, under):
 def test_an_old_records_sentence_is_neither_compared_nor_believed():
     found = conceded_with_the_reason("the opponent cheated", Versions(1, 1))
     assert (found.fault, found.summary().rpartition(". ")[2]) == (None, "Ann wins: the opponent conceded.")
+
+
+def test_an_old_records_event_is_not_mended_into_the_one_that_was_decided():
+    match = LocalMatch(under=Versions(1, 1))
+    look = Command(role=ROLE_ORGANISER, look="", look_code={"code": "ref.look"})
+    match.stored.append(match._link(0, Record(command=look, events=[{"ended": {"winner": B}}])))
+    assert fault(match.evidence()) == ("Record 2 holds events that don't follow from its command.", 2)
+
+
+def test_a_later_games_rules_with_the_referees_first_were_never_released():
+    assert "pair of rules versions" in fault(LocalMatch(under=Versions(2, 1)).evidence()).message
 
 
 def test_a_sentence_in_a_later_record_is_a_fault():

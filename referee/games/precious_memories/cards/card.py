@@ -15,8 +15,12 @@ from referee.games.precious_memories.messages import Definition, View
 from referee.games.precious_memories.versions import EFFECTS_AS_TEXT, LATEST
 from referee.locales.wording import phrase
 from referee.terms import UnreadableTerm
+from referee.text.typed import printable
 from referee.v1.term_pb2 import Term
 
+MAX_NUMBER = 999
+# The characters of a name or a trait.
+MAX_WORDS = 100
 COLOURS = {
     "red": phrase("pm.red", "red"),
     "blue": phrase("pm.blue", "blue"),
@@ -86,6 +90,21 @@ class Card:
         if self.kind == "event" and not self.definition.effect.strip():
             return _BLANK_EVENT
         return parser.abilities(self.definition.effect, self._readings, self.version)
+
+    @cached_property
+    def is_sound(self) -> bool:
+        """Its facts are such as a card set can give."""
+        texts = [self.id, *self._own_words()]
+        return bool(
+            self.kind
+            and self.colour in COLOURS
+            and (self.kind == "character" or not self.fights)
+            and max(self.cost, self.source, self.ap, self.dp) <= MAX_NUMBER
+            and self.definition.name
+            and self.series
+            and self.number
+            and all(printable(text) == text and len(text) <= MAX_WORDS for text in texts)
+        )
 
     @cached_property
     def faults(self) -> list[str]:

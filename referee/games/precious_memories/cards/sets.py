@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
 from referee.errors import BadInput, Problem
-from referee.games.precious_memories.cards.card import COLOURS, KINDS, Card, card_of
+from referee.games.precious_memories.cards.card import COLOURS, KINDS, MAX_NUMBER, MAX_WORDS, Card, card_of
 from referee.games.precious_memories.cards.ids import read_id
 from referee.games.precious_memories.cards.readings import data, readings, squeezed
 from referee.games.precious_memories.effects.parser import MAX_LENGTH
@@ -17,7 +17,6 @@ from referee.text.typed import fold, printable, quoted, suggestion, tidy
 
 MAX_CARDS = 1000
 MAX_CHARACTERS = 300_000
-_MAX_WORDS = 100
 _MAX_TRAITS = 12
 _COLUMNS = (
     Column("series", ("作品", "作品名")),
@@ -108,12 +107,12 @@ def _definition(cells: Mapping[str, str], known: Mapping[str, str], faults: list
     def number(column: str) -> int:
         found = _WHOLE.fullmatch(tidy(cells[column]))
         if found is None:
-            faults.append(f"{column} is a whole number from 0 to 999, not {quoted(cells[column])}")
+            faults.append(f"{column} is a whole number from 0 to {MAX_NUMBER}, not {quoted(cells[column])}")
         return int(found[1]) if found else 0
 
     def words(column: str, text: str) -> str:
-        if len(text) > _MAX_WORDS or printable(text) != text:
-            faults.append(f"{column} {quoted(text)} is not one line of at most {_MAX_WORDS} characters")
+        if len(text) > MAX_WORDS or printable(text) != text:
+            faults.append(f"{column} {quoted(text)} is not one line of at most {MAX_WORDS} characters")
             return ""
         return text
 

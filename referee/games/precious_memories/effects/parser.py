@@ -6,9 +6,10 @@ from importlib import resources
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from referee.errors import BadInput
+from referee.games.precious_memories.cards.readings import data
 from referee.games.precious_memories.effects.abilities import Abilities
 from referee.games.precious_memories.effects.words import EffectError, Word, words
-from referee.games.precious_memories.versions import LATEST
+from referee.games.precious_memories.versions import EFFECTS_AS_TEXT, LATEST
 from referee.text.typed import quoted
 
 if TYPE_CHECKING:
@@ -56,13 +57,12 @@ def read(text: str, start: str, readings: Mapping[str, str], version: int) -> An
     """`start` is the grammar's `card`, `program` or `change`."""
     from referee.games.precious_memories.effects.building import Builder  # lark is slow to load.
 
-    return Builder(text, readings, version).build(_parse(text, start))
+    return Builder(text, readings, version).build(_parse(text, start, _grammar(version)))
 
 
-def _parse(text: str, start: str) -> "Tree[Any]":
+def _parse(text: str, start: str, grammar: _Grammar) -> "Tree[Any]":
     from lark import Token, UnexpectedToken
 
-    grammar = _grammar()
     parser: Any = grammar.lark.parse_interactive(start=start)
     rest = list(words(text))
     try:
@@ -72,7 +72,7 @@ def _parse(text: str, start: str) -> "Tree[Any]":
                 del rest[0]  # A line break inside a sentence.
                 continue
             if taken is None:
-                raise _unexpected(text, rest, parser.choices())
+                raise _unexpected(text, rest, grammar, parser.choices())
             name, length = taken
             value = rest[0].stem if rest[0].kind else grammar.spellings[name]
             parser.feed_token(Token(name, value, rest[0].start, 1, 1, 1, 1, rest[length - 1].end))
@@ -81,7 +81,7 @@ def _parse(text: str, start: str) -> "Tree[Any]":
             del rest[:length]
         tree: Tree[Any] = parser.feed_eof()
     except UnexpectedToken as error:
-        raise _unexpected(text, rest, error.expected) from None
+        raise _unexpected(text, rest, grammar, error.expected) from None
     return tree
 
 
@@ -96,11 +96,11 @@ def _terminals(rest: list[Word], grammar: _Grammar, wanted: Iterable[str]) -> It
             yield name, len(phrase)
 
 
-def _unexpected(text: str, rest: list[Word], wanted: Iterable[str]) -> EffectError:
-    spellings = _grammar().spellings
+def _unexpected(text: str, rest: list[Word], grammar: _Grammar, wanted: Iterable[str]) -> EffectError:
+    spellings = grammar.spellings
     names = [name for name in wanted if name in spellings or name in _DECLARED]
     # A phrase that starts with the word found is most likely what was meant.
-    near = {name for _, name in _grammar().phrases.get(rest[0].stem, ())} if rest else set()
+    near = {name for _, name in grammar.phrases.get(rest[0].stem, ())} if rest else set()
     expected = sorted(
         _DECLARED.get(name) or f"'{spellings[name]}'" for name in near.intersection(names) or names
     )
@@ -113,12 +113,21 @@ def _unexpected(text: str, rest: list[Word], wanted: Iterable[str]) -> EffectErr
 
 
 @cache
-def _grammar() -> _Grammar:
+def _lark() -> "Lark":
     from lark import Lark
 
     source = resources.files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
-    lark = Lark(source, parser="lalr", start=["card", "program", "change"], propagate_positions=True)
+    return Lark(source, parser="lalr", start=["card", "program", "change"], propagate_positions=True)
+
+
+@cache
+def _grammar(version: int = LATEST) -> _Grammar:
+    lark = _lark()
     spellings = {terminal.name: terminal.pattern.value for terminal in lark.terminals}
+    if version in EFFECTS_AS_TEXT:
+        # The longest phrase wins, so a new one could change how an old text is read.
+        released = set(data("phrases.txt", version).splitlines())
+        spellings = {name: spelling for name, spelling in spellings.items() if spelling in released}
     phrases: dict[str, list[tuple[list[str], str]]] = {}
     for name, spelling in sorted(spellings.items(), key=lambda item: -len(item[1])):
         phrase = [word.stem for word in words(spelling)]

@@ -16,6 +16,7 @@ from referee.games.precious_memories.effects.abilities import Abilities
 from referee.games.seats import JUDGE, A
 from referee.match import views
 from referee.match.decide import begin
+from referee.match.setups import check_setup
 from referee.match.versions import Versions
 from referee.v1.log_pb2 import Record, RefusalRecord
 from referee_replay.transcripts.checking import check_transcript
@@ -188,8 +189,10 @@ def set_written(card):
         set_written,
         lambda card: card.tree.CopyFrom(parser.abilities("This gets +10/+0.", {}).term),
         lambda card: setattr(card, "colour", "mauve"),
+        lambda card: setattr(card, "cost", 1000),
+        lambda card: setattr(card, "name", "\x1b[2J"),
     ],
-    ids=["no tree", "unknown", "own words", "misfit", "colour"],
+    ids=["no tree", "unknown", "own words", "misfit", "colour", "cost", "name"],
 )
 def test_a_definition_that_the_referee_would_never_pin_fails_at_record_1(forge):
     match = match_with("[Main/own]: Draw 1 card.")
@@ -202,6 +205,21 @@ def test_a_definition_that_the_referee_would_never_pin_fails_at_record_1(forge):
     assert (fault.seq, "My-Set/100" in fault.message) == (1, True)
 
 
+@pytest.mark.parametrize("under", [OLD, None])
+def test_a_ban_cant_be_dodged_by_making_it_ambiguous(under):
+    setup = match_with("", under).history.records[0].command.begin
+    twin = setup.precious_memories.cards.add()
+    twin.CopyFrom(setup.precious_memories.cards[0])
+    twin.id = f"Twin/{twin.id.partition('/')[2]}"
+    check_setup(setup)
+    setup.options["banned"] = twin.id.partition("/")[2]
+    with pytest.raises(BadInput, match="Option banned"):
+        check_setup(setup)
+
+
 def test_the_cards_of_version_1_are_those_of_release_1_0():
-    digests = [sha256(data(name, 1).encode()).hexdigest()[:16] for name in ("k-on-1.csv", "readings.csv")]
-    assert digests == ["3cd57bd6b4f83873", "336c4334e0bb0788"]
+    digests = [
+        sha256(data(name, 1).encode()).hexdigest()[:16]
+        for name in ("k-on-1.csv", "readings.csv", "phrases.txt")
+    ]
+    assert digests == ["3cd57bd6b4f83873", "336c4334e0bb0788", "61101627135d481c"]
