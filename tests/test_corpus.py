@@ -70,7 +70,7 @@ def alter_views(monkeypatch, alter):
 
 @each_release
 def test_honest_files_verify_forged_ones_fail_where_they_did_and_views_are_the_same(frozen):
-    report = check(frozen)
+    report = check(frozen, reworded=True)
     assert list(map(str, report.differences)) == []
     assert min(report.honest, report.forged, report.views) > 30
 
