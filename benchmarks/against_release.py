@@ -1,15 +1,16 @@
-"""CPU for an action and for `verify`: today's code beside a release's, taking turns.
+"""CPU for an action and for `verify`: today's code beside a release's, at the same time.
 
 Run it with `python -m benchmarks.against_release REVISION [ROUNDS]`.
 """
 
 import asyncio
-import resource
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
@@ -21,7 +22,7 @@ from referee_client import Referee
 from referee_client.bots import play_seat, random_bot
 
 # So many matches of each are verified.
-_GAMES = {"bash-and-smash": 600, "precious-memories": 60}
+_GAMES = {"bash-and-smash": 300, "precious-memories": 40}
 _TODAY = str(Path(sys.executable).with_name("referee"))
 
 
@@ -56,17 +57,16 @@ async def _write_evidence(command: str, game: str, folder: Path) -> int:
 
 def _verify_us(command: str, folder: Path, records: int) -> float:
     """The whole command, with its start-up and its workers."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([command, "verify", folder], stdout=subprocess.DEVNULL, check=True)
-    return 1e6 * (sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before) / records
+    with subprocess.Popen([command, "verify", folder], stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, f"{command} doesn't verify {folder}"
+    return 1e6 * (usage.ru_utime + usage.ru_stime) / records
 
 
 def _row(title: str, measures: Sequence[Callable[[], float]], rounds: int) -> None:
-    """Who goes first alternates, and the ratio is taken within a round: the machine's speed drifts."""
-    runs = []
-    for number in range(rounds):
-        order = -1 if number % 2 else 1
-        runs.append([measure() for measure in measures[::order]][::order])
+    """Both run at once, and the ratio is taken within a round: the machine's speed drifts by the second."""
+    with ThreadPoolExecutor(len(measures)) as pool:
+        runs = [list(pool.map(lambda measure: measure(), measures)) for _ in range(rounds)]
     then, now = map(statistics.median, zip(*runs, strict=True))
     ratios = [run[1] / run[0] for run in runs]
     spread = f"{statistics.median(ratios):.2f} | {min(ratios):.2f}–{max(ratios):.2f}"

@@ -54,6 +54,7 @@ def logged_game(game_id: str, package: str = "") -> AnyGame:
     return game
 
 
+@cache  # Its metadata is a file.
 def outside_package(game: AnyGame) -> str:
     """The name to install it by, or nothing for one of the referee's own."""
     package = _package(_entries()[game.id][0])

@@ -35,7 +35,7 @@ def evolve(state: MatchState | None, record: Record, past: Sequence[MatchState] 
     if kind == "ruling" and (moves or command.ruling.to_seq):
         # The table has changed under the players' hands, so their questions are new ones.
         still_asked = ()
-    waiting_for = () if state.result is not None else game.waiting_for(play)
+    waiting_for = () if state.result is not None else tuple(game.waiting_for(play))
     asked_at = state.asked_at
     for seat in waiting_for:
         if seat in answered or seat not in still_asked:

@@ -44,7 +44,7 @@ class Versions(NamedTuple):
 
 def ready_to_log(setup: Setup, record: Record | RefusalRecord) -> None:
     """Gives a new record, in place, the form that its match's records have."""
-    if Versions.of(setup).referee in SENTENCES_IN_LOG:
+    if (setup.referee_version or 1) in SENTENCES_IN_LOG:
         sentences.fill(record, keep_codes=False)
     elif isinstance(record, RefusalRecord):
         sentences.empty(record.refused)

@@ -1,11 +1,13 @@
 """A match as one viewer may see it."""
 
-from referee.games.seats import Viewer, seat_of, sees_secrets
+from functools import cache
+
+from referee.games.seats import Seat, Viewer, seat_of, sees_secrets
 from referee.locales import sentences
 from referee.match.state import MatchState
 from referee.v1.dispute_pb2 import Call
 from referee.v1.log_pb2 import Record
-from referee.v1.match_pb2 import Event, View
+from referee.v1.match_pb2 import Event, Status, View
 from referee.v1.match_service_pb2 import MatchSummary, WatchResponse
 
 
@@ -56,10 +58,8 @@ def summary(state: MatchState) -> MatchSummary:
 def _fill_view(shown: View, state: MatchState, viewer: Viewer, now: int) -> None:
     game, deciding, seat = state.game, state.deciding, seat_of(viewer)
     shown.CopyFrom(state.heading.letterhead)
+    shown.MergeFromString(_standing(state.status, viewer, deciding))
     shown.seq = state.seq
-    shown.status = state.status
-    shown.viewer = viewer
-    shown.waiting_for.extend(deciding)
     getattr(shown, game.field).CopyFrom(game.view(state.play, viewer))
     if seat in deciding:
         shown.prompt.CopyFrom(game.prompt(state.play, seat))
@@ -72,6 +72,11 @@ def _fill_view(shown: View, state: MatchState, viewer: Viewer, now: int) -> None
         shown.warnings.extend(state.disputes.warned)
     for call in state.disputes.open_calls:
         shown.open_calls.append(_shown_call(call, viewer))
+
+
+@cache
+def _standing(status: Status.ValueType, viewer: Viewer, deciding: tuple[Seat, ...]) -> bytes:
+    return View(status=status, viewer=viewer, waiting_for=deciding).SerializeToString()
 
 
 def _shown_call(call: Call, viewer: Viewer) -> Call:

@@ -46,7 +46,12 @@ def show(event: Event, viewer: Viewer) -> Event:
 
 def prompt(state: State, seat: Seat) -> Prompt:
     side, in_rush = state.side(seat), state.rush_cards > 0
-    return _prompt(side.hand, why_no_parry(side, in_rush) is None, in_rush, language())
+    return _prompt(side.hand, _may_parry(len(side.parries), side.just_parried, in_rush), in_rush, language())
+
+
+@cache
+def _may_parry(used: int, just_parried: bool, in_rush: bool) -> bool:
+    return why_no_parry(Side(parries=(0,) * used, just_parried=just_parried), in_rush) is None
 
 
 @cache

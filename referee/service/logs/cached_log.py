@@ -77,11 +77,9 @@ class CachedLog(Generic[AnyRecord, State]):
         """Only within `change`. Raises Stale if another writer got there first."""
         data, head = chain.extend(self.head, record, now, secrets.token_bytes(chain.SALT_BYTES))
         state = self.kind.evolve(self.state, record, await self._past(record))
-        before = {} if self.state is None else self.kind.scores(self.state)
-        after = self.kind.scores(state)
-        changed = {
-            index: after.get(index) for index in {*before, *after} if before.get(index) != after.get(index)
-        }
+        before, after = {} if self.state is None else self.kind.scores(self.state), self.kind.scores(state)
+        indexes = () if before == after else {*before, *after}
+        changed = {index: after.get(index) for index in indexes if before.get(index) != after.get(index)}
         if not await self.store.append(self.name, self._tips(), Entry(head.hash, data), indexes=changed):
             raise Stale
         self._commit(record, head, state)
