@@ -1,4 +1,4 @@
-"""CPU for an action and for `verify`: today's code beside a release's, at the same time.
+"""CPU for an action and for `verify`: the latest commit beside a release's, at the same time.
 
 Run it with `python -m benchmarks.against_release REVISION [ROUNDS]`.
 """
@@ -23,7 +23,6 @@ from referee_client.bots import play_seat, random_bot
 
 # So many matches of each are verified.
 _GAMES = {"bash-and-smash": 300, "precious-memories": 40}
-_TODAY = str(Path(sys.executable).with_name("referee"))
 
 
 def _serving(command: str) -> Callable[[], AbstractContextManager[servers.Server]]:
@@ -74,17 +73,18 @@ def _row(title: str, measures: Sequence[Callable[[], float]], rounds: int) -> No
 
 
 def main(revision: str, rounds: int) -> None:
-    released = str(Release(revision).command)
+    # Both are installed alike: the development tools' packages slow a command's start.
+    released, today = (str(Release(one).command) for one in (revision, "HEAD"))
     print(f"| CPU µs | {revision} | today | today over {revision} | range |\n|---|---|---|---|---|")
     for game in _GAMES:
-        _row(f"{game}: an action", [partial(_action_us, one, game) for one in (released, _TODAY)], rounds)
+        _row(f"{game}: an action", [partial(_action_us, one, game) for one in (released, today)], rounds)
         with tempfile.TemporaryDirectory(prefix="referee-bench-") as scratch:
             old, new = (
                 (folder, asyncio.run(_write_evidence(command, game, folder)))
-                for command, folder in ((released, Path(scratch, "old")), (_TODAY, Path(scratch, "new")))
+                for command, folder in ((released, Path(scratch, "old")), (today, Path(scratch, "new")))
             )
             for title, files in (("the release's files", old), ("each one's own files", new)):
-                measures = partial(_verify_us, released, *old), partial(_verify_us, _TODAY, *files)
+                measures = partial(_verify_us, released, *old), partial(_verify_us, today, *files)
                 _row(f"{game}: verifying a record of {title}", measures, rounds)
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
-import rustworkx
-
 from referee.errors import Refusal
 from referee.locales.wording import Phrase, phrase
 from referee.text.typed import quoted
@@ -40,6 +38,8 @@ def pair(
 
 def _match(order: Sequence[str], tallies: Mapping[str, Tally], seed: bytes) -> list[Pair]:
     """As many pairs as can be made, and of those the closest."""
+    import rustworkx  # Slow to load, and no use in verifying a match.
+
     points = [tallies[player].points for player in order]
     met = [set(tallies[player].opponents) for player in order]
     # Nobody need be paired further down the order than this. A pair with more than 4r players between them,
