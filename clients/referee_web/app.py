@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
+from referee.aside import aside
 from referee.errors import BadInput, TooLarge
 from referee.files import text_of
 from referee.locales.wording import say
@@ -48,7 +49,7 @@ def _in_turn(work: Callable[[wire.Json], wire.Json], megabytes: int) -> Endpoint
     async def endpoint(request: Request) -> Response:
         body = await wire.read_body(request, megabytes)
         async with turn:
-            return JSONResponse(await asyncio.to_thread(work, body))
+            return JSONResponse(await aside(work, body))
 
     return endpoint
 

@@ -4,14 +4,14 @@ import asyncio
 import base64
 import json
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
 from google.protobuf.message import Message
 from starlette.requests import Request
 
+from referee.aside import aside
 from referee.errors import BadInput, TooLarge
 from referee.locales.wording import say
 from referee_client import RefereeError
@@ -24,7 +24,7 @@ MEGABYTE = 1024 * 1024
 # Reading costs by the value, and a kilobyte of gzip can hold a million. The largest roster has far fewer.
 MOST_VALUES = 50_000
 _QUICK_BYTES = 4096
-_reader = ThreadPoolExecutor(1, "reader")
+_readers: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 _STATUSES = {
     "INVALID_ARGUMENT": 400,
     "UNAUTHENTICATED": 401,
@@ -70,7 +70,8 @@ async def reading(read: Callable[[], T], size: int) -> T:
     """The loop may carry the matches, so what is not small is read beside it, one at a time."""
     if size <= _QUICK_BYTES:
         return read()
-    return await asyncio.get_running_loop().run_in_executor(_reader, copy_context().run, read)
+    async with _readers.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+        return await aside(read)
 
 
 def check_values(data: bytes | bytearray, most: int = MOST_VALUES) -> None:

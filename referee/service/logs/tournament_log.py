@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
+from referee.aside import aside
 from referee.service.logs.cached_log import CachedLog
 from referee.tournament.kind import TOURNAMENT
 from referee.tournament.snapshot import Snapshot
@@ -46,7 +47,7 @@ class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
                 snapshot = TOURNAMENT.evolve(snapshot, TournamentRecord.FromString(entry.data))
             return snapshot.state if snapshot else State()
 
-        return await asyncio.to_thread(fold, (await self.store.read_all(self.name))[: seq - 1])
+        return await aside(fold, (await self.store.read_all(self.name))[: seq - 1])
 
     @contextmanager
     def followed(self) -> Iterator[asyncio.Event]:

@@ -1,6 +1,5 @@
 """How a tournament changes, and what matches ask of one."""
 
-import asyncio
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
@@ -9,6 +8,7 @@ from hashlib import sha256
 from google.protobuf.message import Message
 
 from referee import limits
+from referee.aside import aside
 from referee.errors import BadInput
 from referee.games.library import Library
 from referee.locales.wording import say
@@ -92,7 +92,7 @@ class Tournaments:
     ) -> None:
         """Raises what `submit` would, and changes nothing."""
         snapshot, record = log.latest, TournamentRecord(command=sender)
-        await asyncio.to_thread(fill_in, snapshot.state, record.command)
+        await aside(fill_in, snapshot.state, record.command)
         TOURNAMENT.decide(snapshot, record, self.clock())
 
     async def submit(
@@ -129,7 +129,7 @@ class Tournaments:
                 return first
             now = max(self.clock(), log.head.time_ms)
             # Pairing a large field, or checking its decks, is too slow for the event loop.
-            await asyncio.to_thread(decide, record, log.state, now)
+            await aside(decide, record, log.state, now)
             # An official's command is logged even if it changes nothing, so that its retry never will.
             if record.events or sender.role not in (ROLE_PLAYER, ROLE_REFEREE):
                 await log.append(record, now)

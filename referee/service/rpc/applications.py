@@ -10,6 +10,7 @@ from hashlib import sha256
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from referee.aside import aside
 from referee.errors import BadInput, Refusal
 from referee.files import text_of
 from referee.limits import ID_CHARACTERS, REMARK_CHARACTERS
@@ -150,7 +151,7 @@ class Applications:
     ) -> forms.Checked:
         library = await self._tournaments.library_of(log.latest.state)
         async with self._checking.setdefault(log, asyncio.Lock()):
-            return await asyncio.to_thread(
+            return await aside(
                 forms.new_deck, log.latest.state, request.deck, request.deck_file, library, text_of, contact
             )
 
@@ -213,9 +214,7 @@ class Applications:
             sign_up.check_open(visit.state)
             self._check_rate(visit)
             _check_contact(given)
-            checked = await asyncio.to_thread(
-                forms.newcomer, visit.state, given, form.deck_file, library, text_of
-            )
+            checked = await aside(forms.newcomer, visit.state, given, form.deck_file, library, text_of)
         response.notes.extend(checked.notes)
         entrant, now = checked.entrant, self._tournaments.clock()
 

@@ -4,13 +4,11 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from contextvars import copy_context
 from functools import partial
-from typing import TypeVar
 
 from referee import limits
+from referee.aside import aside
 from referee.errors import BadInput, TooLarge
 from referee.games.game import AnyGame, Deck
 from referee.games.library import MAX_FILE_BYTES, Library
@@ -30,8 +28,6 @@ from referee.v1 import library_service_pb2 as pb
 from referee.v1.library_pb2 import LibraryCard
 from referee.v1.library_service_pb2_grpc import LibraryServiceServicer
 from referee.v1.match_pb2 import Setup
-
-T = TypeVar("T")
 
 _LARGEST_PAGE = 100
 # A search works and pauses in turn. A mere yield would keep the GIL from gRPC's thread.
@@ -62,8 +58,6 @@ class LibraryService(LibraryServiceServicer):
         self._tournaments = tournaments
         self._access = access
         self._turns = _Turns()
-        # A check goes on when its caller has left, and must not take the threads that tournaments need.
-        self._checker = ThreadPoolExecutor(1, "deck-checks")
 
     async def LoadLibrary(
         self, requests: AsyncIterator[pb.LoadLibraryRequest], context: Context
@@ -84,7 +78,7 @@ class LibraryService(LibraryServiceServicer):
         yield pb.LoadLibraryResponse()
         chunks = await _file(requests, begin.size)
         try:
-            chunks, notes = await asyncio.to_thread(uploads.card_set, chunks, begin.encoding)
+            chunks, notes = await aside(uploads.card_set, chunks, begin.encoding)
         except BadInput as error:
             yield pb.LoadLibraryResponse(problems=uploads.problems_of(error))
             return
@@ -119,7 +113,7 @@ class LibraryService(LibraryServiceServicer):
                     paused = time.monotonic()
             page = found[:size]
             if library and language() != ENGLISH:
-                page = await self._off_the_loop(partial(_listed_again, game, library, page))
+                page = await aside(_listed_again, game, library, page)
         return pb.SearchLibraryResponse(cards=page, next_page_token=found[size].id if found[size:] else "")
 
     async def CheckDeck(self, request: pb.CheckDeckRequest, context: Context) -> pb.CheckDeckResponse:
@@ -151,11 +145,7 @@ class LibraryService(LibraryServiceServicer):
                 return _verdict(blank, partial(setups.pinned_deck, blank, "", request.deck, {}, library))
 
         async with self._turns.take():
-            return await self._off_the_loop(read)
-
-    async def _off_the_loop(self, work: Callable[[], T]) -> T:
-        """In the caller's language."""
-        return await asyncio.get_running_loop().run_in_executor(self._checker, copy_context().run, work)
+            return await aside(read)
 
 
 def _listed_again(game: AnyGame, library: Library, cards: Sequence[LibraryCard]) -> list[LibraryCard]:

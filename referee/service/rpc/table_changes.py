@@ -1,11 +1,11 @@
 """The calls that can end a match or replace a result. Each can first be asked what it would do."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 from hashlib import sha256
 from typing import NamedTuple, Protocol
 
+from referee.aside import aside
 from referee.errors import BadInput, Refusal
 from referee.locales.wording import phrase, say
 from referee.match import officials, versions
@@ -162,7 +162,7 @@ class TableChanges:
         """What `rule` would do to other matches."""
         state = (await self._reconciler.current(match.tournament.tournament_id)).latest.state
         try:
-            events = await asyncio.to_thread(decide, state, _on_match(match, ruling))
+            events = await aside(decide, state, _on_match(match, ruling))
         except (Refusal, BadInput):
             return []
         others = [event for event in events if event.ordered.match_id not in ("", match.match_id)]
@@ -184,7 +184,7 @@ class TableChanges:
         attempt = _Attempt(fill_in, appealed, request.preview_id)
         if request.dry_run:
             snapshot = log.latest
-            record = await asyncio.to_thread(attempt.rehearse, snapshot.state, sender)
+            record = await aside(attempt.rehearse, snapshot.state, sender)
         else:
             record = await self._tournaments.submit(log, sender, attempt.fill_in, attempt.check)
             if attempt.before is None:  # A retry, which gets the first answer.

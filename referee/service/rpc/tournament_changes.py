@@ -1,9 +1,9 @@
 """The calls that change a tournament, once it is known who may make them."""
 
-import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from referee.aside import aside
 from referee.errors import BadInput, Refusal, TooLarge
 from referee.locales.wording import phrase, say
 from referee.log.holders import read_fingerprint
@@ -49,7 +49,7 @@ class Changes:
         try:
             if request.dry_run:
                 state, command = log.latest.state, Command()
-                await asyncio.to_thread(fill_in, state, command)
+                await aside(fill_in, state, command)
                 state = evolve(state, decide(state, command))
             else:
                 command = (await self._tournaments.submit(log, sender, fill_in)).command
@@ -64,7 +64,7 @@ class Changes:
             )
         players = [state.players[entrant.id] for entrant in command.registration.entrants]
         if not contacts:  # A retry: the first call may have been cut off between the two logs.
-            contacts = await asyncio.to_thread(uploads.contacts_again, state, players, request, library)
+            contacts = await aside(uploads.contacts_again, state, players, request, library)
         by_id = {who.id: contact for who, contact in zip(players, contacts, strict=False)}
         if not request.dry_run:
             await private.keep_contacts(by_id, self._tournaments.clock())
@@ -122,7 +122,7 @@ class Changes:
         try:
             await self._draw_lots(log, sender, command)
             state = log.latest.state
-            events = await asyncio.to_thread(decide, state, command, self._tournaments.clock())
+            events = await aside(decide, state, command, self._tournaments.clock())
         except Refusal as refusal:
             return pb.PreviewRoundResponse(refused=refusal.as_data())
         started = events[0].round_started
@@ -163,9 +163,7 @@ class Changes:
         """They are drawn for good, so only for a round that can start."""
         state = log.latest.state
         if state.settings.signed and not state.drawn_seed:
-            await asyncio.to_thread(
-                decide, replace(state, drawn_seed=b"any"), start, self._tournaments.clock()
-            )
+            await aside(decide, replace(state, drawn_seed=b"any"), start, self._tournaments.clock())
             await self._signed.draw_lots(log, sender)
 
     async def move_deadline(

@@ -1,0 +1,68 @@
+"""Work that is too long for an event loop that carries matches."""
+
+import asyncio
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import copy_context
+from functools import partial
+from typing import TypeVar, TypeVarTuple
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+_THREADS = 6
+# Each thread that computes slows the loop, so jobs run one at a time; but none waits longer for another.
+_HEAD_START_SECONDS = 0.05
+# The loop waits this long for the GIL after each system call. Python's own 5 ms would add up to a stall.
+_SWITCH_SECONDS = 0.0002
+
+
+class _Turns:
+    def __init__(self) -> None:
+        self._queue = threading.Lock()
+        self._newest = threading.Event()
+        self._newest_until = 0.0
+        self._counting = threading.Lock()
+        self._running = 0
+        self._usual_switch = sys.getswitchinterval()
+
+    def run(self, work: Callable[[], T]) -> T:
+        with self._queue:
+            self._newest.wait(self._newest_until - time.monotonic())
+            self._newest = done = threading.Event()
+            self._newest_until = time.monotonic() + _HEAD_START_SECONDS
+        self._count(1)
+        try:
+            return work()
+        finally:
+            self._count(-1)
+            done.set()
+
+    def _count(self, change: int) -> None:
+        with self._counting:
+            self._running += change
+            sys.setswitchinterval(_SWITCH_SECONDS if self._running else self._usual_switch)
+
+
+_turns = _Turns()
+_threads = ThreadPoolExecutor(_THREADS, "aside")
+
+
+async def aside(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """Computes in a thread, in the caller's language. No one call into C may be long: that holds the GIL.
+
+    Work that has begun can't be stopped, so a caller who is cancelled waits for it, and keeps its locks.
+    """
+    job = _threads.submit(_turns.run, partial(copy_context().run, work, *arguments))
+    outcome = asyncio.wrap_future(job)
+    try:
+        return await asyncio.shield(outcome)
+    except asyncio.CancelledError:
+        if not job.cancel():
+            with suppress(Exception):
+                await outcome
+        raise
