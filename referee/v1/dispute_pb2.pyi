@@ -116,6 +116,8 @@ class Call(_message.Message):
     TIME_MS_FIELD_NUMBER: _builtins.int
     DECLARATION_FIELD_NUMBER: _builtins.int
     WITHOUT_KEY_FIELD_NUMBER: _builtins.int
+    OVER_BUDGET_FIELD_NUMBER: _builtins.int
+    NEEDS_A_CHANGE_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """The record that made the call."""
     seat: _seat_pb2.Seat.ValueType
@@ -128,6 +130,12 @@ class Call(_message.Message):
     time_ms: _builtins.int
     without_key: _builtins.bool
     """In a signed match: made with the token alone, by someone who doesn't hold the seat's key."""
+    over_budget: _builtins.bool
+    """Set if the referee made the call, because an action of `seat` needs more work than its game allows (REF-16).
+    The action was not carried out, and `message` is its notation. Such a call uses up nobody's calls.
+    """
+    needs_a_change: _builtins.bool
+    """With `over_budget`: play can't just go on, so the answer must rewind, change the position or end the match."""
     @_builtins.property
     def declaration(self) -> Global___Declaration:
         """Set if `seat` made the call by refusing to agree to this. Such a call is public, and uses up nobody's calls.
@@ -147,10 +155,12 @@ class Call(_message.Message):
         time_ms: _builtins.int = ...,
         declaration: Global___Declaration | None = ...,
         without_key: _builtins.bool = ...,
+        over_budget: _builtins.bool = ...,
+        needs_a_change: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["declaration", b"declaration"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["about_refusal", b"about_refusal", "about_seq", b"about_seq", "appeal", b"appeal", "declaration", b"declaration", "message", b"message", "seat", b"seat", "seq", b"seq", "time_ms", b"time_ms", "without_key", b"without_key"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["about_refusal", b"about_refusal", "about_seq", b"about_seq", "appeal", b"appeal", "declaration", b"declaration", "message", b"message", "needs_a_change", b"needs_a_change", "over_budget", b"over_budget", "seat", b"seat", "seq", b"seq", "time_ms", b"time_ms", "without_key", b"without_key"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
