@@ -70,7 +70,7 @@ def sign_up_id(link: str, name: str) -> str:
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_whole(path, secrets.token_hex(16).encode())
-    return path.read_text()
+    return path.read_text("utf-8")
 
 
 def receipts_folder() -> Path:

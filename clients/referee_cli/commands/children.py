@@ -31,7 +31,14 @@ def open_later(view: "View", env: dict[str, str]) -> None:
         return
     nowhere, command = subprocess.DEVNULL, [*COMMAND, "open", view.match_id]
     child = subprocess.Popen(
-        command, env=env, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+        command,
+        env=env,
+        stdin=nowhere,
+        stdout=nowhere,
+        stderr=nowhere,
+        start_new_session=True,
+        # The same, on Windows.
+        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
     )
     terminal.warn(
         say(

@@ -17,14 +17,13 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Play, dispute, verify and replay a match; then see an operator fail to cheat at a signed one."""
-    import uvloop
-
+    from referee import system
     from referee.games.registry import GAMES, find_game
     from referee_cli.commands.demos.match import demonstrate
 
     games = [find_game(game)] if game else list(GAMES.values())
     out.mkdir(parents=True, exist_ok=True)
     terminal.out.quiet = as_json
-    shown = uvloop.run(demonstrate(games, out))
+    shown = system.run(demonstrate(games, out))
     if as_json:
         terminal.print_json(shown)

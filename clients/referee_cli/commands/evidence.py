@@ -57,15 +57,15 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Save a match's evidence: one file that proves it."""
-    import uvloop
-
-    from referee_admin.exporting import export_from_store, story_from_store
-
     if eyes and not story:
         raise typer.BadParameter(say("--as goes with --story: the evidence holds what everyone saw."))
-    viewer, stored = arguments.viewer_named(eyes), (stored_folder(data), redis, terminal.warn)
+    viewer = arguments.viewer_named(eyes)
     if data or redis:
-        file = uvloop.run(
+        from referee import system
+        from referee_admin.exporting import export_from_store, story_from_store
+
+        stored = (stored_folder(data), redis, terminal.warn)
+        file = system.run(
             story_from_store(match, viewer, *stored) if story else export_from_store(match, *stored)
         )
     elif story:

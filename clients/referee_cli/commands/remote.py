@@ -6,8 +6,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TypeVar
 
-import uvloop
-
+from referee import system
 from referee.errors import BadInput
 from referee.files import read_bytes
 from referee.locales.wording import say
@@ -28,7 +27,7 @@ def call(server: str, token: str, work: Callable[[Referee], Awaitable[T]], key: 
         finally:
             await connection.close()
 
-    return uvloop.run(connected())
+    return system.run(connected())
 
 
 def official(

@@ -46,8 +46,7 @@ def serve(
     as_json: AsJson = False,
 ) -> None:
     """Run the referee, on a Redis of its own unless you name one."""
-    import uvloop
-
+    from referee import system
     from referee_admin import serving
     from referee_web.addresses import read_sites
 
@@ -66,7 +65,7 @@ def serve(
         sites=read_sites(public_url, origins or ()),
         practice=practice,
     )
-    uvloop.run(serving.serve(flags, partial(_announce, flags.folder, as_json)))
+    system.run(serving.serve(flags, partial(_announce, flags.folder, as_json)))
 
 
 def _announce(folder: Path, as_json: bool, ready: dict[str, Any], token_source: str) -> None:

@@ -7,6 +7,7 @@ import traceback
 from referee.errors import BadInput
 from referee.files import cause_of
 from referee.locales.wording import say
+from referee.system import UNIX_MODULES
 from referee_cli.output import terminal
 from referee_store.errors import BadAddress, Damaged, Unavailable
 
@@ -45,6 +46,11 @@ def _explain(error: Exception) -> tuple[int, str]:
         ) if error.filename else str(error)
     if isinstance(error, UnicodeError):
         return BAD_INPUT, say("An argument is not valid text. Check your terminal's encoding.")
+    if isinstance(error, ModuleNotFoundError) and error.name in UNIX_MODULES:
+        return BAD_INPUT, say(
+            "This command runs a referee or opens its data, which needs Linux or macOS. On Windows, run it "
+            "in WSL. Playing, judging, organising, auditing and `referee console` work here."
+        )
     from referee.service.failures import Failure
     from referee_client import RefereeError
 

@@ -11,7 +11,7 @@ from grpc_health.v1 import health_pb2_grpc
 from grpc_health.v1.health import SERVICE_NAME as HEALTH_SERVICE
 from grpc_reflection.v1alpha import reflection
 
-from referee import limits
+from referee import capacity, limits
 from referee.addresses import address_of
 from referee.errors import BadInput
 from referee.locales.wording import say
@@ -60,6 +60,9 @@ _OPTIONS = (
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 4_000),
+    # A connection that has no use gives its place up. Its client makes another when it next calls.
+    ("grpc.server_handshake_timeout_ms", 1_000 * capacity.SECONDS_TO_SPEAK),
+    ("grpc.max_connection_idle_ms", 120_000),
 )
 
 
@@ -79,6 +82,8 @@ class Settings:
     shares_ports: bool = False
     # Anyone may call StartPractice.
     practice: bool = False
+    # On each port.
+    max_connections: int = capacity.CONNECTIONS
 
 
 class Running(NamedTuple):
@@ -102,7 +107,11 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[Running]:
     health, admission, vitals = Health(store, SERVICES), Admission(access), Vitals()
 
     # By default gRPC shares a port with any other server, which would split the calls between strangers.
-    options = (*_OPTIONS, ("grpc.so_reuseport", int(settings.shares_ports)))
+    options = (
+        *_OPTIONS,
+        ("grpc.so_reuseport", int(settings.shares_ports)),
+        ("grpc.max_allowed_incoming_connections", settings.max_connections),
+    )
     server = grpc.aio.server(interceptors=[admission], options=options)
     add_MatchServiceServicer_to_server(MatchService(matches, access, feeds, settings.practice), server)
     add_JudgeServiceServicer_to_server(

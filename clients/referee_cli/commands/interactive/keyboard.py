@@ -13,6 +13,9 @@ class Keyboard:
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
         self._next: list[str | None] = []
         self._encoding = sys.stdin.encoding if self.is_live else "utf-8-sig"
+        if self.is_live and sys.platform == "win32":
+            # Beneath `sys.stdin`, a console speaks its own code page.
+            self._encoding = os.device_encoding(sys.stdin.fileno()) or self._encoding
         threading.Thread(target=self._read, args=(asyncio.get_running_loop(),), daemon=True).start()
 
     async def line(self) -> str:

@@ -41,15 +41,14 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Have bots play a whole event, with nothing else running, and verify its bundle."""
-    import uvloop
-
+    from referee import system
     from referee.games.registry import find_game
     from referee_cli.commands.demos.tournament import demonstrate
 
     found = find_game(game)
     out.mkdir(parents=True, exist_ok=True)
     terminal.out.quiet = as_json
-    shown = uvloop.run(demonstrate(found, bots, cut, out / f"{found.id}-tournament.jsonl"))
+    shown = system.run(demonstrate(found, bots, cut, out / f"{found.id}-tournament.jsonl"))
     if as_json:
         terminal.print_json(shown)
 
@@ -194,12 +193,11 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Save the bundle: one file that proves the event and all its matches."""
-    import uvloop
-
+    from referee import system
     from referee_admin.exporting import bundle_from_store
 
     if data or redis:
-        bundle = uvloop.run(bundle_from_store(event, shared.stored_folder(data), redis, terminal.warn))
+        bundle = system.run(bundle_from_store(event, shared.stored_folder(data), redis, terminal.warn))
     else:
         bundle = remote.official(server, token, lambda referee: referee.tournaments.export(event))
     output = output or Path(f"{event}.jsonl")
