@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import stat
 import subprocess
 import sys
 import tempfile
@@ -107,8 +108,11 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def writing_whole(path: Path, *, may_replace: bool = True) -> Iterator[IO[bytes]]:
-    """Only its owner can read it. Without `may_replace`, of two processes that write at once, one wins."""
+def writing_whole(path: Path, *, may_replace: bool = True, keeps_owner: bool = False) -> Iterator[IO[bytes]]:
+    """Only its owner can read it. Without `may_replace`, of two processes that write at once, one wins.
+
+    With `keeps_owner` it has the owner and mode of the file that it replaces, or else its folder's owner.
+    """
     try:
         if path.exists() and not path.is_file():  # A pipe or a device.
             with path.open("wb") as file:
@@ -116,6 +120,8 @@ def writing_whole(path: Path, *, may_replace: bool = True) -> Iterator[IO[bytes]
             return
         with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".referee-", delete=False) as draft:
             try:
+                if keeps_owner:
+                    _take_after(path, draft.fileno())
                 yield draft
                 draft.flush()
                 os.fsync(draft.fileno())
@@ -125,6 +131,40 @@ def writing_whole(path: Path, *, may_replace: bool = True) -> Iterator[IO[bytes]
                 Path(draft.name).unlink(missing_ok=True)
     except OSError as error:
         raise BadInput(say("Can't write {path}: {why}.", path=path, why=cause_of(error))) from None
+
+
+def _take_after(path: Path, draft: int) -> None:
+    if not path.exists():
+        if _is_root():
+            os.fchown(draft, path.parent.stat().st_uid, path.parent.stat().st_gid)
+        return
+    old, new = path.stat(), os.fstat(draft)
+    # A group that may not read it doesn't matter, and may be one that its owner can't give a file to.
+    group = old.st_gid if old.st_mode & 0o070 or _is_root() else new.st_gid
+    if (old.st_uid, group) != (new.st_uid, new.st_gid):
+        os.fchown(draft, old.st_uid, group)
+    os.fchmod(draft, old.st_mode & 0o777)
+
+
+def give_to_owner_of(model: Path, path: Path) -> None:
+    """What root has made at `path`, or below it, for another user. It follows no link."""
+    if not (_is_root() and model.exists()) or not (owner := model.stat()).st_uid:
+        return
+
+    def give(name: str, folder: int | None) -> None:
+        with suppress(FileNotFoundError):
+            found = os.lstat(name, dir_fd=folder)
+            if not found.st_uid and (found.st_nlink == 1 or stat.S_ISDIR(found.st_mode)):
+                os.chown(name, owner.st_uid, owner.st_gid, dir_fd=folder, follow_symlinks=False)
+
+    give(str(path), None)
+    for _, folders, files, descriptor in os.fwalk(path) if path.is_dir() else ():
+        for name in (*folders, *files):
+            give(name, descriptor)
+
+
+def _is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0
 
 
 def sync_folder(folder: Path) -> None:

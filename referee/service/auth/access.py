@@ -21,7 +21,7 @@ from referee.log.holders import Holder
 from referee.match import officials
 from referee.match.state import MatchState
 from referee.service.auth.tokens import Tokens
-from referee.service.failures import Context, Forbidden, Unauthenticated
+from referee.service.failures import Context, Forbidden, TryAgain, Unauthenticated
 from referee.service.logs.judges import JudgesLog
 from referee.service.rpc.rates import Rates
 from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_ORGANISER, ROLE_PLAYER, ROLE_SPECTATOR, Command, Role
@@ -54,6 +54,8 @@ class Caller(NamedTuple):
     # For staff: the one event in which they have their role.
     staff_of: str = SERVER
     post: Post.ValueType = POST_UNSPECIFIED
+    # Of a seat token: which of the matches that have had its id it is for.
+    badge: str = ""
 
     def __repr__(self) -> str:
         return f"Caller({Role.Name(self.role)})"
@@ -161,6 +163,8 @@ class Access:
         self.tokens = tokens
         self.judges = judges
         self.tournaments: TournamentLookup | None = None
+        # Why no token can be given out or believed for now: this process's keys are not its store's.
+        self.objection = ""
         self.rates = Rates(limits.CALLS_PER_SECOND_PER_TOKEN, Saying("with this token"))
 
     def seat_token(self, match_id: str, seat: Seat) -> str:
@@ -174,6 +178,7 @@ class Access:
 
     async def caller(self, context: Context) -> Caller:
         """A spectator, without a token. A token that is wrong is an error, never a quiet downgrade."""
+        self._check_keys()
         if (sent := _authorization(context)) is None:
             return Caller(ROLE_SPECTATOR)
         scheme, token = sent
@@ -188,8 +193,15 @@ class Access:
 
     async def confirm(self, caller: Caller) -> None:
         """On a long stream: raises if the token has been revoked since."""
-        if caller.is_revocable:
+        self._check_keys()
+        if caller.is_revocable or (caller.token and self.tokens.was_changed):
             await self._holder_of(caller.token)
+
+    def _check_keys(self) -> None:
+        if self.objection:
+            raise TryAgain(
+                say("This referee's keys are not those of its data. Its log tells the operator why.")
+            )
 
     async def check_export(self, caller: Caller, match: MatchState) -> None:
         if caller.is_official(event := event_of(match)):
@@ -210,8 +222,9 @@ class Access:
         if self.tokens.is_organisers(token):
             return Caller(ROLE_ORGANISER, token)
         match claims := self.tokens.claims(token):
-            case ["seat", match_id, seat]:
-                return Caller(ROLE_PLAYER, token, match_id=match_id, seat=SEAT_BY_LETTER[seat])
+            case ["seat", match_id, seat, *badge]:
+                seated = SEAT_BY_LETTER[seat]
+                return Caller(ROLE_PLAYER, token, match_id=match_id, seat=seated, badge="".join(badge))
             case ["judge", badge]:
                 name = (await self.judges.sitting()).get(badge)
                 if name is None:
@@ -224,6 +237,13 @@ class Access:
             case ["player", *_] if self.tournaments is not None:
                 tournament_id, player_id = await self.tournaments.player_of(claims)
                 return Caller(ROLE_PLAYER, token, tournament_id=tournament_id, player_id=player_id)
+        if self.tokens.was_changed:
+            raise Unauthenticated(
+                say(
+                    "This token is not one of this referee's, or is from before all its tokens were replaced. "
+                    "Ask the organiser for a new one."
+                )
+            )
         raise Unauthenticated(say("This token is not one of this referee's. Check that it was copied whole."))
 
 

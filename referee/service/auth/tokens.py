@@ -9,14 +9,23 @@ from referee.text.typed import check_length
 
 
 class Tokens:
-    def __init__(self, secret: bytes, organiser_token: str) -> None:
-        self._secret = secret
+    def __init__(self, secret: bytes, organiser_token: str, id_secret: bytes = b"") -> None:
+        # It may be changed while a referee runs. Ids never change, so that a retry finds what it made.
+        self.secret = secret
+        self._id_secret = id_secret or secret
         self._organiser_token = organiser_token.encode()
+
+    @property
+    def was_changed(self) -> bool:
+        return self.secret != self._id_secret
 
     def mint(self, *claims: str) -> str:
         """Such as `seat.MATCH.a.MAC`. No claim may hold a dot."""
         body = ".".join(claims)
-        return f"{body}.{self._mac('token', body)[:32]}"
+        return f"{body}.{_mac(self.secret, 'token', body)[:32]}"
+
+    def for_seat(self, match_id: str, seat_letter: str, badge: str) -> str:
+        return self.mint("seat", match_id, seat_letter, *[badge] * bool(badge))
 
     def claims(self, token: str) -> list[str] | None:
         """What `mint` was given, or None if the token is not ours."""
@@ -29,11 +38,25 @@ class Tokens:
     def derive_id(self, kind: str, request_id: str) -> str:
         """An id that can't be guessed, and is the same on a retry. Without a request id, a new one."""
         check_length(request_id, limits.ID_CHARACTERS, say("The request id"))
-        return self._mac(kind, request_id or secrets.token_hex())[:24]
+        return _mac(self._id_secret, kind, request_id or secrets.token_hex())[:24]
 
     def conceal(self, digest: bytes) -> bytes:
         """A hash that nobody without the secret can test a guess against."""
-        return bytes.fromhex(self._mac("conceal", digest.hex()))
+        return bytes.fromhex(_mac(self._id_secret, "conceal", digest.hex()))
 
-    def _mac(self, purpose: str, text: str) -> str:
-        return hmac.digest(self._secret, f"{purpose}\n{text}".encode(), "sha256").hex()
+
+def counted(count: int, badge: str, *, for_earlier_releases: bool = False) -> str:
+    """One claim: how often a token was replaced, and the badge of the record that gave this one.
+
+    Earlier releases read it with `int`. For an event that they may be serving too, the badge is spelt in
+    what `int` passes over: leading zeros, and underscores between them.
+    """
+    if not badge:
+        return str(count)
+    if for_earlier_releases:
+        return "".join("0_" if bit == "1" else "0" for bit in f"{int(badge[:7], 16):028b}") + str(count)
+    return f"{count}_{badge}"
+
+
+def _mac(secret: bytes, purpose: str, text: str) -> str:
+    return hmac.digest(secret, f"{purpose}\n{text}".encode(), "sha256").hex()
