@@ -26,8 +26,13 @@ class History:
 
     def add(self, record: Record, record_hash: bytes = b"") -> None:
         """Only a signed match needs the hash."""
-        state = evolve(self.states[-1] if self.states else None, record, self.states)
-        self.states.append(state.with_hash(record_hash))
+        self.keep(record, self.after(record, record_hash))
+
+    def after(self, record: Record, record_hash: bytes) -> MatchState:
+        return evolve(self.states[-1] if self.states else None, record, self.states).with_hash(record_hash)
+
+    def keep(self, record: Record, state: MatchState) -> None:
+        self.states.append(state)
         self.records.append(record)
 
     @property

@@ -45,6 +45,13 @@ def fill_update(shown: WatchResponse, record: Record, state: MatchState, viewer:
     _fill_view(shown.view, state, viewer, 0)
 
 
+def set_clocks(shown: View, state: MatchState, now: int) -> None:
+    """They are all of a view that changes between records."""
+    if state.clocks is not None:
+        deciding = state.deciding
+        shown.clocks.CopyFrom(state.clocks.run(now if deciding else 0, deciding).shown(deciding))
+
+
 def summary(state: MatchState) -> MatchSummary:
     setup = state.setup
     return MatchSummary(
@@ -85,7 +92,7 @@ def _fill_view(shown: View, state: MatchState, viewer: Viewer, now: int) -> None
     if state.result is not None:
         shown.result.CopyFrom(sentences.filled(state.result))
     if state.clocks is not None:
-        shown.clocks.CopyFrom(state.clocks.run(now if deciding else 0, deciding).shown(deciding))
+        set_clocks(shown, state, now)
     if state.disputes.warned:
         shown.warnings.extend(state.disputes.warned)
     for call in state.disputes.open_calls:

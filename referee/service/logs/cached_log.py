@@ -4,14 +4,16 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+from referee.aside import aside
 from referee.errors import BadInput, CannotJudge
 from referee.locales.wording import say
 from referee.log import chain
 from referee.log.chain import AnyRecord, BrokenChain, Head
 from referee.log.kinds import LogKind, State, spoken
 from referee.service.failures import DamagedLog, NotFound, TryAgain, Unjudgeable
+from referee.service.pacing import here_or_aside, pace
 from referee_store.errors import Damaged
 from referee_store.logs import PAGE, Entry, Store, Tip
 
@@ -20,6 +22,15 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MOST_RACES = 200
+# What another process has just written is folded at once. More than this is a load, and is paced.
+_FEW_RECORDS = 4
+# A larger record may take too long to fold on the event loop.
+_SMALL_RECORD_BYTES = 32 * 1024
+
+
+def folding(data: bytes) -> Callable[..., Awaitable[Any]]:
+    """Where a record is folded."""
+    return aside if len(data) > _SMALL_RECORD_BYTES else here_or_aside
 
 
 class Stale(Exception):
@@ -36,8 +47,10 @@ class CachedLog(Generic[AnyRecord, State]):
         self.name = name
         self._lock = asyncio.Lock()
         self.head = Head()
-        # None while the log is empty, or unread.
+        # None while the log is empty, or unread. In the middle of a load it is behind.
         self.state: State | None = None
+        # Its first reading has begun, and has not reached the end.
+        self.is_loading = False
         # Called with each new record; with None if records that they were given have been lost.
         self.followers: set[Callable[[AnyRecord | None], None]] = set()
         # Another process changed the log since we last read it, while nobody here was following.
@@ -77,7 +90,7 @@ class CachedLog(Generic[AnyRecord, State]):
     async def append(self, record: AnyRecord, now: int) -> None:
         """Only within `change`. Raises Stale if another writer got there first."""
         data, head = chain.extend(self.head, record, now, secrets.token_bytes(chain.SALT_BYTES))
-        state = self.kind.evolve(self.state, record, await self._past(record))
+        state = await folding(data)(self.kind.evolve, self.state, record, await self._past(record))
         before, after = {} if self.state is None else self.kind.scores(self.state), self.kind.scores(state)
         indexes = () if before == after else {*before, *after}
         changed = {index: after.get(index) for index in indexes if before.get(index) != after.get(index)}
@@ -104,18 +117,25 @@ class CachedLog(Generic[AnyRecord, State]):
 
     async def _catch_up(self) -> None:
         self.missed_announcement = False
+        self.is_loading |= self.state is None
         try:
             while True:
+                if self.state is None:
+                    await pace()
                 entries = await self.store.read(self.name, self._tips()[0])
                 if entries is None:
                     self._start_over()
                     continue
                 for entry in entries:
+                    if self.state is None or len(entries) > _FEW_RECORDS:
+                        await pace()
                     record, head = chain.follow(self.head, entry.data, entry.hash, self.kind.record_type)
                     self.kind.check_judgeable(record)
-                    self._commit(record, head, self._fold(record, await self._past(record)))
+                    state = await folding(entry.data)(self._fold, record, await self._past(record))
+                    self._commit(record, head, state)
                 if len(entries) < PAGE:
-                    break
+                    self.is_loading = False
+                    return
         except (BrokenChain, Damaged) as error:
             raise self._damaged(error) from None
         except BadInput as error:

@@ -7,11 +7,11 @@ from referee.locales.wording import say
 from referee.log import chain
 from referee.log.chain import Head
 from referee.match.history import History
+from referee.service.logs.cached_log import folding
+from referee.service.pacing import pace
 from referee.v1.log_pb2 import Record, RefusalRecord
 from referee_store.errors import Damaged
-from referee_store.logs import Store, Tip
-
-_RECORDS_BETWEEN_PAUSES = 50
+from referee_store.logs import PAGE, Store, Tip
 
 
 class HistoryReader:
@@ -32,15 +32,15 @@ class HistoryReader:
                 history, self._head = History(), Head()
                 self._shared = weakref.ref(history)
             while self._head.seq < up_to:
-                entries = await self._store.read(self._log, Tip(self._head.seq, self._head.hash))
+                tip, count = Tip(self._head.seq, self._head.hash), min(PAGE, up_to - self._head.seq)
+                entries = await self._store.read(self._log, tip, count=count)
                 if not entries:
                     raise Damaged(say("record {seq} is missing", seq=self._head.seq + 1))
-                for entry in entries[: up_to - self._head.seq]:
+                for entry in entries:
+                    await pace()
                     record, head = chain.follow(self._head, entry.data, entry.hash, Record)
-                    history.add(record, head.hash)
+                    history.keep(record, await folding(entry.data)(history.after, record, head.hash))
                     self._head = head
-                    if head.seq % _RECORDS_BETWEEN_PAUSES == 0:
-                        await asyncio.sleep(0)  # A long match must not hold up the others.
             return history
 
     async def refusals(self) -> list[RefusalRecord]:

@@ -26,6 +26,9 @@ class MatchLog(CachedLog[Record, MatchState]):
     def __init__(self, store: Store, name: str) -> None:
         super().__init__(store, name)
         self._history_reader = HistoryReader(store, name)
+        # While catching up, each rewind reads on from where the last one left off.
+        self._is_catching_up = False
+        self._held_for_rewinds: History | None = None
         self._refusals_head = Head()
         self._refusal_counts = [0, 0]
         # The place in the side chain of each refused request id.
@@ -69,7 +72,19 @@ class MatchLog(CachedLog[Record, MatchState]):
     async def _past(self, record: Record) -> Sequence[MatchState]:
         # A stored record can name any target. One that isn't behind it then fails to replay.
         target = min(rewinds_to(record), self.head.seq)
-        return (await self.history(up_to=target)).states if target else ()
+        if not target:
+            return ()
+        history = await self.history(up_to=target)
+        if self._is_catching_up:
+            self._held_for_rewinds = history
+        return history.states
+
+    async def _catch_up(self) -> None:
+        self._is_catching_up = True
+        try:
+            await super()._catch_up()
+        finally:
+            self._is_catching_up, self._held_for_rewinds = False, None
 
     async def _catch_up_to_write(self) -> None:
         """Only a writer needs the refusals: an append checks both chains."""

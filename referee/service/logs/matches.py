@@ -1,12 +1,12 @@
 """How a match changes: from its cached state, so that an accepted action is one round trip."""
 
-import asyncio
 import secrets
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from referee import limits
+from referee.aside import aside
 from referee.errors import BadInput, Refusal
 from referee.locales import sentences
 from referee.locales.wording import say
@@ -24,6 +24,7 @@ from referee.service.library.libraries import Libraries
 from referee.service.logs.cache import LogCache
 from referee.service.logs.cached_log import Stale
 from referee.service.logs.match_log import MatchLog
+from referee.service.pacing import here_or_aside
 from referee.text.typed import check_length
 from referee.v1.log_pb2 import (
     ROLE_ORGANISER,
@@ -69,7 +70,7 @@ class Matches:
             if log.state is None:
                 raise
             first = (await log.record_at(1))[0].command.begin
-            if not await asyncio.to_thread(was_asked_for, first, request):
+            if not await aside(was_asked_for, first, request):
                 raise RequestIdReused from None
             return log
 
@@ -79,18 +80,18 @@ class Matches:
         """`prepare` is given a seed and, if the match turns out to exist, its versions."""
         seed = secrets.token_bytes(SEED_BYTES)
         # A large card set takes a second to read, which other tables must not wait for.
-        setup = await asyncio.to_thread(prepare, seed, None) if is_slow else prepare(seed, None)
+        setup = await aside(prepare, seed, None) if is_slow else prepare(seed, None)
         log = self.cache.get(MatchLog, match_id)
 
         async def attempt(is_fresh: bool) -> None:
             if log.state is None:
                 record, now = Record(command=Command(role=ROLE_ORGANISER, begin=setup)), self.clock()
-                await log.append(_decided(log, record, now), now)
+                await log.append(await here_or_aside(_decided, log, record, now), now)
                 return
             if not is_fresh:
                 raise Stale
             first = (await log.record_at(1))[0].command.begin
-            if await asyncio.to_thread(prepare, first.seed, Versions.of(first)) != first:
+            if await aside(prepare, first.seed, Versions.of(first)) != first:
                 raise RequestIdReused
 
         await log.change(attempt, from_cache=True)
@@ -100,7 +101,7 @@ class Matches:
     async def find(self, match_id: str) -> MatchLog:
         """The match as last seen, which may be behind the log. Raises NotFound."""
         log = self.cache.get(MatchLog, match_id)
-        if log.state is None:
+        if log.state is None or log.is_loading:
             await log.refresh()
         if log.state is None:
             raise NotFound(say("There is no match {match_id}.", match_id=match_id))
@@ -142,7 +143,7 @@ class Matches:
         try:
             if check is not None:
                 check(log.latest)
-            _decided(log, record, now)
+            await here_or_aside(_decided, log, record, now)
         except (Refusal, BadInput) as no:
             if isinstance(no, Refusal) and self._logs_refusal(log, command, no):
                 return self._logged_refusal(log, *await log.append_refusal(command, no.as_data(), now))
@@ -172,7 +173,7 @@ class Matches:
                 command = Command(role=ROLE_REFEREE, check_clocks=Command.CheckClocks())
             else:
                 return now
-            await self._append(log, _decided(log, Record(command=command), now), now)
+            await self._append(log, await here_or_aside(_decided, log, Record(command=command), now), now)
 
     async def _append(self, log: MatchLog, record: Record, now: int) -> None:
         try:

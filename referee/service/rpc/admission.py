@@ -110,7 +110,7 @@ class Admission(grpc.aio.ServerInterceptor):
         kind = grpc.stream_stream_rpc_method_handler
         if not handler.response_streaming:
             kind = grpc.stream_unary_rpc_method_handler
-        return kind(call, _reader(handler), handler.response_serializer)
+        return kind(call, _reader(handler), _writer(handler))
 
     async def _admit(
         self, handler: Handler, is_ours: bool, rest: AsyncIterator[Any], context: Context
@@ -203,6 +203,12 @@ def _reader(handler: Handler) -> Callable[[bytes], Any]:
             raise BadInput(say("The request is not a message that this call takes.")) from None
 
     return read
+
+
+def _writer(handler: Handler) -> Callable[[Any], bytes]:
+    """A response that many share may be given as its bytes."""
+    serialise = handler.response_serializer
+    return lambda response: response if type(response) is bytes else serialise(response)
 
 
 async def _first_message(context: Context) -> Any:

@@ -7,15 +7,17 @@ from contextlib import contextmanager
 
 from referee import limits
 from referee.games.seats import Viewer
+from referee.games.steps import NeedsLonger, quickly
 from referee.locales.wording import Saying, say
 from referee.match import views
 from referee.match.history import History
-from referee.match.narration import narrate
 from referee.match.state import MatchState
 from referee.service.auth.access import Caller
 from referee.service.failures import Exhausted, TryAgain
 from referee.service.logs.cache import LogCache
 from referee.service.logs.match_log import MatchLog
+from referee.service.pacing import pace
+from referee.service.rpc.shown import Shown, narrated
 from referee.v1.log_pb2 import Record
 from referee.v1.match_service_pb2 import WatchRequest, WatchResponse
 
@@ -26,16 +28,12 @@ _READ_AGAIN = Saying("The match's log has been read again. Resume from your last
 _STOPPING = Saying("This referee is stopping. Resume from your last record.")
 
 
-def narrated(update: WatchResponse) -> WatchResponse:
-    """Adds its narration, which is made from the update alone and so tells no more than it."""
-    for sentence in narrate(update):
-        update.narration.add(text=sentence.text, rule=sentence.rule)
-    return update
-
-
 class Feed:
-    def __init__(self, log: MatchLog, viewer: Viewer, after_seq: int, narrates: bool = False) -> None:
+    def __init__(
+        self, log: MatchLog, viewer: Viewer, after_seq: int, shown: Shown, narrates: bool = False
+    ) -> None:
         self.log = log
+        self._shown = shown
         self.seq = after_seq
         self._viewer = viewer
         self._narrates = narrates
@@ -59,29 +57,47 @@ class Feed:
     def is_finished(self) -> bool:
         return not self.is_behind and self.log.latest.result is not None
 
-    def skip_to(self, now: int) -> WatchResponse:
+    async def skip_to(self, now: int) -> WatchResponse:
         """Passes over the records so far, and gives the view that they lead to."""
         state = self.log.latest
         self.seq = state.seq
-        return WatchResponse(seq=state.seq, time_ms=state.time_ms, view=views.view(state, self._viewer, now))
+        view = await self._shown.view(self.log, self._viewer, now)
+        return WatchResponse(seq=state.seq, time_ms=state.time_ms, view=view)
 
-    async def next(self, update: WatchResponse) -> WatchResponse:
-        """Fills in an empty update. Call it only when the feed is behind."""
-        seq = self.seq + 1
-        while self._queue and self._queue[0][1].seq < seq:
-            self._queue.popleft()
-        if self._queue and self._queue[0][1].seq == seq:
-            self._backlog = None
-            views.fill_update(update, *self._queue.popleft(), self._viewer)
-        else:
-            if self._backlog is None or self._backlog.latest.seq < seq:
-                self._backlog = await self.log.history(up_to=self.log.head.seq)
-            update.CopyFrom(self._backlog.update_at(seq, self._viewer))
-            if seq == self._backlog.latest.seq:
-                self._backlog = None
-            await asyncio.sleep(0)  # A long backlog must not hold up other tables.
-        self.seq = seq
-        return narrated(update) if self._narrates else update
+    async def next_shared(self) -> bytes:
+        """The next update, which other watchers may be given too. Call it only when the feed is behind."""
+        await pace()
+        record, state = self._queued() or await self._from_the_log()
+        return await self._shown.update(record, state, self._viewer, self._narrates)
+
+    async def next(self, update: WatchResponse) -> None:
+        """The same for a seat, whose update is its own and doesn't wait. It fills in an empty one."""
+        record, state = self._queued() or await self._from_the_log()
+        try:
+            with quickly():
+                views.fill_update(update, record, state, self._viewer)
+                if self._narrates:
+                    narrated(update)
+        except NeedsLonger:
+            update.ParseFromString(await self._shown.update(record, state, self._viewer, self._narrates))
+
+    def _queued(self) -> tuple[Record, MatchState] | None:
+        queue = self._queue
+        while queue and (seq := queue[0][1].seq) <= self.seq + 1:
+            step = queue.popleft()
+            if seq > self.seq:
+                self.seq, self._backlog = seq, None
+                return step
+        return None
+
+    async def _from_the_log(self) -> tuple[Record, MatchState]:
+        history = self._backlog
+        if history is None or history.latest.seq <= self.seq:
+            history = await self.log.history(up_to=self.log.head.seq)
+        await pace()
+        self.seq += 1
+        self._backlog = history if self.seq < history.latest.seq else None
+        return history.records[self.seq - 1], history.states[self.seq - 1]
 
     def changed(self) -> "asyncio.Future[None]":
         self._waker = asyncio.get_running_loop().create_future()
@@ -107,6 +123,7 @@ class Feeds:
     """The open streams of this process."""
 
     def __init__(self, cache: LogCache) -> None:
+        self.shown = Shown()
         self._cache = cache
         self._open: set[Feed] = set()
         self._counts: Counter[tuple[str, str]] = Counter()
@@ -135,7 +152,7 @@ class Feeds:
         with self.admit(log.name, caller):
             if log.missed_announcement:
                 self._cache.refresh_soon(log)
-            feed = Feed(log, viewer, request.after_seq, request.narrate)
+            feed = Feed(log, viewer, request.after_seq, self.shown, request.narrate)
             self._open.add(feed)
             log.followers.add(feed.on_record)
             try:

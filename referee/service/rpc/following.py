@@ -8,8 +8,9 @@ from referee.locales.wording import phrase
 from referee.match.state import MatchState
 from referee.service.auth.access import Access, Caller
 from referee.service.logs.matches import Matches
-from referee.service.rpc.feed import Feed, narrated
+from referee.service.rpc.feed import Feed
 from referee.service.rpc.looks import log_look
+from referee.service.rpc.shown import narrated
 from referee.v1.judge_service_pb2 import FollowMatchRequest, FollowMatchResponse
 from referee.v1.match_pb2 import STATUS_PAUSED, View
 

@@ -20,10 +20,11 @@ from referee.service.failures import Context, Forbidden, reporting_failures
 from referee.service.logs.match_log import MatchLog
 from referee.service.logs.matches import Matches
 from referee.service.rpc.commands import signature_of
-from referee.service.rpc.feed import Feeds, narrated
+from referee.service.rpc.feed import Feeds
 from referee.service.rpc.following import follow
 from referee.service.rpc.looks import log_look, open_match
 from referee.service.rpc.open_calls import Known, OpenCalls
+from referee.service.rpc.shown import narrated
 from referee.service.rpc.table_changes import TableChanges
 from referee.v1 import judge_service_pb2 as pb
 from referee.v1.dispute_pb2 import RULING_KIND_FREE_SEAT, Call

@@ -6,12 +6,14 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing
 from functools import partial
 from importlib.metadata import version
+from typing import cast
 
 from referee import limits
+from referee.aside import aside
 from referee.errors import BadInput, Refusal
 from referee.games.game import AnyGame
 from referee.games.registry import GAMES
-from referee.games.seats import JUDGE, SEATS, eyes_of, seat_of
+from referee.games.seats import JUDGE, SEATS, Seat, eyes_of, seat_of
 from referee.locales.wording import phrase, say, translated
 from referee.match import receipts, signed_play, views
 from referee.match.kind import MATCH, MATCHES
@@ -25,6 +27,7 @@ from referee.service.hosting import metrics
 from referee.service.logs.exports import export_log, in_chunks
 from referee.service.logs.match_log import MatchLog
 from referee.service.logs.matches import Matches, Verdict
+from referee.service.pacing import here_or_aside
 from referee.service.rpc import commands, paging
 from referee.service.rpc.feed import Feeds
 from referee.service.rpc.looks import log_look, open_match
@@ -33,7 +36,7 @@ from referee.service.rpc.seat_stream import SeatStream
 from referee.service.rpc.senders import sender_of
 from referee.v1 import match_service_pb2 as pb
 from referee.v1.log_pb2 import ROLE_PLAYER, Command
-from referee.v1.match_pb2 import REFUSAL_CODE_ILLEGAL
+from referee.v1.match_pb2 import REFUSAL_CODE_ILLEGAL, View
 from referee.v1.match_service_pb2_grpc import MatchServiceServicer
 from referee.v1.staff_pb2 import StaffMember
 
@@ -77,8 +80,8 @@ class MatchService(MatchServiceServicer):
         )
         if request.at_seq:
             then = (await log.history(request.at_seq)).state_at(request.at_seq)
-            return pb.GetViewResponse(view=views.view(then, viewer))
-        return pb.GetViewResponse(view=views.view(log.latest, viewer, self._matches.clock()))
+            return pb.GetViewResponse(view=await here_or_aside(views.view, then, viewer))
+        return pb.GetViewResponse(view=await self._feeds.shown.view(log, viewer, self._matches.clock()))
 
     async def SubmitAction(
         self, request: pb.SubmitActionRequest, context: Context
@@ -86,7 +89,7 @@ class MatchService(MatchServiceServicer):
         caller = await self._access.caller(context)
         log = await self._matches.find(request.match_id)
         accepted, refused, receipt = await self._submit(caller, log, request)
-        view = views.view(log.latest, eyes_of(caller.seat_in(log.latest)), self._matches.clock())
+        view = await self._view_for(log, caller.seat_in(log.latest))
         return pb.SubmitActionResponse(accepted=accepted, refused=refused, refusal_receipt=receipt, view=view)
 
     async def ClaimSeat(self, request: pb.ClaimSeatRequest, context: Context) -> pb.ClaimSeatResponse:
@@ -117,7 +120,7 @@ class MatchService(MatchServiceServicer):
             and signing.holders[seat - 1].key == key
         ):
             accepted, refused, receipt = pb.Accepted(seq=log.head.seq), None, None
-        view = views.view(log.latest, eyes_of(seat), self._matches.clock())
+        view = await self._view_for(log, seat)
         return pb.ClaimSeatResponse(accepted=accepted, refused=refused, refusal_receipt=receipt, view=view)
 
     async def GetReceipt(self, request: pb.GetReceiptRequest, context: Context) -> pb.GetReceiptResponse:
@@ -143,11 +146,13 @@ class MatchService(MatchServiceServicer):
         )
         with self._feeds.open(log, caller, viewer, request) as feed:
             if request.from_now:
-                yield feed.skip_to(self._matches.clock())
+                yield await feed.skip_to(self._matches.clock())
             while not feed.is_finished:
                 if feed.is_behind:
                     await self._access.confirm(caller)
-                    yield await feed.next(pb.WatchResponse())
+                    yield cast(
+                        pb.WatchResponse, await feed.next_shared()
+                    )  # Admission sends bytes as they are.
                 else:
                     await feed.changed()
 
@@ -165,7 +170,7 @@ class MatchService(MatchServiceServicer):
         )
         with self._feeds.open(log, caller, viewer, join) as feed:
             if join.from_now:
-                yield pb.PlayResponse(update=feed.skip_to(self._matches.clock()))
+                yield pb.PlayResponse(update=await feed.skip_to(self._matches.clock()))
             stream = SeatStream(feed, context.read, partial(self._submit_on_stream, caller, log))
             async with aclosing(stream.responses()) as responses:
                 async for response in responses:
@@ -201,7 +206,8 @@ class MatchService(MatchServiceServicer):
         with self._feeds.admit(log.name, caller):
             head = log.head
             history = await log.history(head.seq, with_refusals=True)
-            for chunk in in_chunks(story_lines(history, head, seat, self._matches.signer)):
+            lines = await aside(list, story_lines(history, head, seat, self._matches.signer))
+            for chunk in in_chunks(lines):
                 yield pb.ExportStoryResponse(chunk=chunk)
 
     async def ListMatches(self, request: pb.ListMatchesRequest, context: Context) -> pb.ListMatchesResponse:
@@ -236,6 +242,9 @@ class MatchService(MatchServiceServicer):
             staff_of=caller.staff_of,
             staff=StaffMember(name=caller.judge, post=caller.post) if caller.staff_of else None,
         )
+
+    async def _view_for(self, log: MatchLog, seat: Seat) -> View:
+        return await here_or_aside(views.view, log.latest, eyes_of(seat), self._matches.clock())
 
     async def _submit(self, caller: Caller, log: MatchLog, request: pb.SubmitActionRequest) -> Verdict:
         command = commands.of_submit(log.latest.game, caller.as_player(log.latest), request)

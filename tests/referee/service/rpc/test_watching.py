@@ -11,6 +11,7 @@ from referee import limits
 from referee.games.registry import GAMES
 from referee.games.seats import VIEWER_BY_NAME
 from referee.service.rpc import feed
+from referee.service.rpc.shown import Shown
 from referee.v1 import match_service_pb2 as pb
 from referee.v1.dispute_pb2 import RULING_KIND_NOTE, Ruling
 from referee.v1.log_pb2 import ROLE_ORGANISER, Command
@@ -101,12 +102,12 @@ async def test_a_reader_that_falls_behind_its_queue_misses_nothing(service, monk
     monkeypatch.setattr(feed, "_LONGEST_QUEUE", 3)
     match = await service.match()
     table = await service.running.matches.find(match.id)
-    slow = feed.Feed(table, VIEWER_BY_NAME["b"], 0)
+    slow = feed.Feed(table, VIEWER_BY_NAME["b"], 0, Shown())
     table.followers.add(slow.on_record)
     await play_out(match)
     updates = []
     while not slow.is_finished:
-        updates.append(await slow.next(pb.WatchResponse()))
+        updates.append(pb.WatchResponse.FromString(await slow.next_shared()))
     assert updates == await watched(match.b, match.id)
 
 

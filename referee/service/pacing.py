@@ -1,0 +1,69 @@
+"""Shares the event loop between the tables and work that comes in many small pieces.
+
+`asyncio.sleep(0)` is not enough: five hundred tasks that each do a piece would do them all in one turn.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
+from weakref import WeakKeyDictionary
+
+from referee.aside import aside
+from referee.games.steps import NeedsLonger, quickly
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+# What all paced work together may take of one turn of the loop. An action needs several turns.
+_SLICE_SECONDS = 0.003
+# So many waiting tasks look at each turn for time left in it. The others sleep.
+_AT_THE_FRONT = 32
+
+
+class _Pacer:
+    def __init__(self) -> None:
+        self.front = asyncio.Semaphore(_AT_THE_FRONT)
+        self.waiting = 0
+        self.ends_at: float | None = None
+
+    def has_time(self) -> bool:
+        now = time.perf_counter()
+        if self.ends_at is None:
+            self.ends_at = now + _SLICE_SECONDS
+            asyncio.get_running_loop().call_soon(self._begin_a_turn)
+        return now <= self.ends_at
+
+    def _begin_a_turn(self) -> None:
+        self.ends_at = None
+
+
+_pacers: WeakKeyDictionary[asyncio.AbstractEventLoop, _Pacer] = WeakKeyDictionary()
+
+
+async def pace() -> None:
+    """Call it before each piece. It returns at once if this turn's slice has time left."""
+    loop = asyncio.get_running_loop()
+    pacer = _pacers.get(loop) or _pacers.setdefault(loop, _Pacer())
+    is_jumping_the_queue = pacer.waiting and pacer.ends_at is None
+    if not is_jumping_the_queue and pacer.has_time():
+        return
+    pacer.waiting += 1
+    try:
+        async with pacer.front:
+            while True:
+                await asyncio.sleep(0)
+                if pacer.has_time():
+                    return
+    finally:
+        pacer.waiting -= 1
+
+
+async def here_or_aside(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """For a game's work, which is nearly always short. If its steps show that it isn't, it is begun again."""
+    try:
+        with quickly():
+            return work(*arguments)
+    except NeedsLonger:
+        pass
+    return await aside(work, *arguments)
