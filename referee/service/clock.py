@@ -7,7 +7,7 @@ Clock = Callable[[], int]
 
 
 class SteadyClock:
-    """The system clock, except that it keeps going forwards when that is set back."""
+    """Starts at the system clock, and then ignores it. A Timekeeper keeps it with the other referees'."""
 
     def __init__(
         self, wall_ns: Callable[[], int] = time.time_ns, monotonic_ns: Callable[[], int] = time.monotonic_ns
@@ -17,6 +17,15 @@ class SteadyClock:
         self._offset_ns = wall_ns() - monotonic_ns()
 
     def __call__(self) -> int:
-        wall, steady = self._wall_ns(), self._monotonic_ns()
-        self._offset_ns = max(self._offset_ns, wall - steady)
-        return (steady + self._offset_ns) // 1_000_000
+        return (self._monotonic_ns() + self._offset_ns) // 1_000_000
+
+    def move(self, milliseconds: int) -> None:
+        self._offset_ns += milliseconds * 1_000_000
+
+    def running(self) -> int:
+        """Milliseconds from no time in particular, which nothing moves."""
+        return self._monotonic_ns() // 1_000_000
+
+    def system_error(self) -> int:
+        """How far the system clock is ahead of this one."""
+        return self._wall_ns() // 1_000_000 - self()

@@ -29,12 +29,6 @@ class Listed(NamedTuple):
     log: str
 
 
-class Pulse(NamedTuple):
-    due: list[str]
-    # The times, each from and to, in which no process took this shard's pulse.
-    silences: list[tuple[int, int]]
-
-
 class Store:
     """Every method may raise Unavailable. An answer is held until that many replicas have what it shows."""
 
@@ -121,18 +115,6 @@ class Store:
         shard = keys.shard_of(listed.log)
         command = ("EVALSHA", scripts.UNINDEX.sha, 1, keys.index_key(shard, index), listed.log, listed.score)
         await self.router.send(shard, command)
-
-    async def pulse(self, shard: int, index: str, now: int, usual_silence: int, known_until: int) -> Pulse:
-        """Says that a process is alive at `now`, and finds the logs whose score in the index is due."""
-        shard_keys = (
-            keys.index_key(shard, index),
-            keys.shard_key(shard, "pulse"),
-            keys.shard_key(shard, "silences"),
-        )
-        command = ("EVALSHA", scripts.PULSE.sha, 3, *shard_keys, now, usual_silence, known_until)
-        due, silences = await self.router.send(shard, command)
-        spans = [(int(start), int(end)) for start, end in map(bytes.split, silences)]
-        return Pulse([log.decode() for log in due], spans)
 
     async def ping(self) -> None:
         """Reads from every primary: PING is answered even by a node that would serve no data."""

@@ -42,22 +42,6 @@ end
 return 0
 """)
 
-# KEYS: deadlines, last pulse, silences. ARGV: now, the longest usual silence, the latest silence known.
-# With no deadline nothing is written, so an idle referee leaves the disk alone.
-PULSE = Script("""#!lua
-if redis.call('EXISTS', KEYS[1]) == 0 then return {{}, {}} end
-local now, last = tonumber(ARGV[1]), redis.call('GET', KEYS[2]) or '0'
-if now - last > tonumber(ARGV[2]) then
-    redis.call('ZADD', KEYS[3], ARGV[1], last .. ' ' .. ARGV[1])
-    redis.call('ZREMRANGEBYRANK', KEYS[3], 0, -1001)
-end
-if now > tonumber(last) then redis.call('SET', KEYS[2], ARGV[1]) end
-return {
-    redis.call('ZRANGE', KEYS[1], '-inf', ARGV[1], 'BYSCORE', 'LIMIT', 0, 100),
-    redis.call('ZRANGE', KEYS[3], '(' .. ARGV[3], '+inf', 'BYSCORE'),
-}
-""")
-
 # KEYS: an unused key. A write for WAIT to cover, which leaves nothing and stays off the primary's disk.
 # It is sent whole each time: were it forgotten, the outcome of all that it follows would be in doubt.
 FENCE = Script("""#!lua flags=allow-oom
@@ -66,4 +50,4 @@ redis.call('SET', KEYS[1], '')
 return redis.call('DEL', KEYS[1])
 """)
 
-ALL = (APPEND, UNINDEX, PULSE)
+ALL = (APPEND, UNINDEX)

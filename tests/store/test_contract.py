@@ -10,7 +10,8 @@ from referee_store import wholes
 from referee_store.changes import changes
 from referee_store.errors import Damaged, Unavailable
 from referee_store.keys import SHARDS, shard_of, stream_keys
-from referee_store.logs import PAGE, Entry, Listed, Pulse, Tip
+from referee_store.logs import PAGE, Entry, Listed, Tip
+from referee_store.times import Times
 from tests.store.writing import EMPTY, append, entries, entry, fill, log_in, opened, patiently, tip
 
 LOG = "match:1"
@@ -131,12 +132,14 @@ async def test_an_append_moves_its_log_within_an_index_and_off_it(store):
 
 
 async def test_a_pulse_finds_what_is_due_and_the_silences(store):
-    shard = shard_of(LOG)
-    assert await store.pulse(shard, "due", 900, 100, 0) == Pulse([], [])
+    async def pulse(now, known_until):
+        return (await Times(store.router).pulse(shard_of(LOG), "due", now, 100, known_until))[:2]
+
+    assert await pulse(900, 0) == ([], [])
     await append(store, LOG, 1, indexes={"due": 1_500})
-    assert await store.pulse(shard, "due", 1_000, 100, 0) == Pulse([], [(0, 1_000)])
-    assert await store.pulse(shard, "due", 1_100, 100, 1_000) == Pulse([], [])
-    assert await store.pulse(shard, "due", 1_500, 100, 1_000) == Pulse([LOG], [(1_100, 1_500)])
+    assert await pulse(1_000, 0) == ([], [(0, 1_000)])
+    assert await pulse(1_100, 1_000) == ([], [])
+    assert await pulse(1_500, 1_000) == ([LOG], [(1_100, 1_500)])
 
 
 async def test_other_processes_appends_are_announced_from_every_shard(store, rival):

@@ -8,6 +8,7 @@ from chaos.fleets import Layout, running_fleet
 from referee_store.errors import Unavailable
 from referee_store.keys import shard_of, stream_keys
 from referee_store.logs import Tip
+from referee_store.times import Times
 from tests.store.writing import append, entries, opened, patiently
 
 LOG = "match:1"
@@ -51,7 +52,7 @@ async def test_once_the_replica_is_missed_nothing_more_is_written(fleet, store):
     with pytest.raises(Unavailable, match="has 0 of the 1 replicas"):
         await append(store, LOG, 2)
     with pytest.raises(Unavailable):
-        await store.pulse(shard_of(LOG), "due", 1_000, 100, 0)
+        await Times(store.router).pulse(shard_of(LOG), "due", 1_000, 100, 0)
     assert await primary.ask("KEYS", "*pulse") == []
     await replica.start()
     assert not await patiently(lambda: append(store, LOG, 2))

@@ -5,6 +5,8 @@ import logging
 from contextlib import suppress
 
 from referee.match.kind import MATCH
+from referee.service.background.outages import Outages
+from referee.service.background.timekeeper import Timekeeper
 from referee.service.failures import UNREADABLE, UNREADABLE_RETRY_MS, TryAgain
 from referee.service.logs.matches import Matches
 from referee_store.errors import Damaged, Unavailable
@@ -18,15 +20,22 @@ _TICK_SECONDS = 0.25
 class Deadlines:
     def __init__(self, matches: Matches) -> None:
         self._matches = matches
+        matches.outages = Outages(matches.cache.store, matches.clock)
         self._busy: dict[int | str, asyncio.Task[None]] = {}
         self._unreadable_until: dict[str, int] = {}
 
     async def run(self) -> None:
+        keeper = self._matches.outages.keeper
         try:
-            while True:
-                self._start_pulses()
-                await asyncio.sleep(_TICK_SECONDS)
+            async with asyncio.TaskGroup() as group:
+                if keeper is not None:
+                    group.create_task(_keep_time(keeper))
+                while True:
+                    self._start_pulses()
+                    await asyncio.sleep(_TICK_SECONDS)
         finally:
+            if keeper is not None:
+                keeper.close()
             for task in self._busy.values():
                 task.cancel()
 
@@ -47,11 +56,12 @@ class Deadlines:
                 self._busy[shard] = asyncio.create_task(self._pulse(shard))
 
     async def _pulse(self, shard: int) -> None:
-        now = self._matches.clock()
         try:
             with suppress(Unavailable, Damaged):
-                for log in await self._matches.outages.pulse(shard, now):
-                    if log not in self._busy and self._unreadable_until.get(log, 0) <= now:
+                for log in await self._matches.outages.pulse(shard):
+                    wait = self._unreadable_until.get(log, 0) - self._matches.clock()
+                    # A longer wait means that the time has been set back.
+                    if log not in self._busy and not 0 < wait <= UNREADABLE_RETRY_MS:
                         self._busy[log] = asyncio.create_task(self._fire(log))
         finally:
             del self._busy[shard]
@@ -67,3 +77,9 @@ class Deadlines:
             self._unreadable_until[log] = self._matches.clock() + UNREADABLE_RETRY_MS
         finally:
             del self._busy[log]
+
+
+async def _keep_time(keeper: Timekeeper) -> None:
+    while True:
+        await keeper.agree()
+        await asyncio.sleep(_TICK_SECONDS)

@@ -25,6 +25,9 @@ repeated_seconds = _action_seconds.labels("repeated")
 chore_failures = Counter(
     "referee_chore_failures", "Background chores that failed and were begun again.", registry=REGISTRY
 )
+clock_faults = Counter(
+    "referee_clock_faults", "Clocks that jumped, or that disagreed.", ["kind"], registry=REGISTRY
+)
 
 
 def _gauge(name: str, meaning: str) -> Gauge:

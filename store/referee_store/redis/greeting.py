@@ -3,7 +3,7 @@
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
-from referee_store import scripts
+from referee_store import scripts, time_scripts
 from referee_store.redis.discovery import as_fields, ask
 
 OLDEST_VERSION = 7
@@ -23,5 +23,5 @@ async def greet(connection: AbstractConnection, kind: str) -> None:
     if kind == "sentinel" and server["role"] != "master":
         raise RedisError("it is no longer the primary")
     # A restart or a failover makes Redis forget its scripts.
-    for script in scripts.ALL:
+    for script in (*scripts.ALL, *time_scripts.ALL):
         await ask(connection, "SCRIPT", "LOAD", script.source)

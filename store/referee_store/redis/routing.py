@@ -7,6 +7,7 @@ from typing import Any
 
 from redis.exceptions import RedisError
 
+from referee_store.damage import Damage
 from referee_store.errors import NotRun, Unavailable
 from referee_store.redis.batching import TIMEOUT_SECONDS, BatchingConnection, Command
 from referee_store.redis.topology import Topology
@@ -22,6 +23,7 @@ class Router:
         self.replicas = replicas
         # Lets a process tell its own announcements from others'.
         self.origin = secrets.token_hex(8)
+        self.damage = Damage()
         self._connections: dict[str, BatchingConnection] = {}
         self._nodes: list[str] = []
         self._first_look = asyncio.Lock()

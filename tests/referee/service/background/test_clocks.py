@@ -6,7 +6,6 @@ import pytest
 
 from referee.games.registry import find_game
 from referee.games.seats import NOBODY, A, B
-from referee.service.clock import SteadyClock
 from referee.service.logs.exports import export_log
 from referee.v1 import dispute_pb2 as kinds
 from referee.v1.dispute_pb2 import Ruling
@@ -163,15 +162,6 @@ async def test_a_clock_that_steps_backwards_does_no_harm(service):
     await match.play("b: hit 2")
     assert await left(match) == [(5, 5), (5, 5)]
     assert kinds_of(await stored(service, match)) == ["begin", "action", "action"]
-
-
-def test_the_referees_own_clock_keeps_running_when_the_system_clock_is_set_back():
-    wall, steady = 5_000_000_000, 0
-    clock = SteadyClock(lambda: wall, lambda: steady)
-    wall, steady = 1_000_000_000, 1_000_000_000
-    assert clock() == 6_000
-    wall = 9_000_000_000
-    assert clock() == 9_000
 
 
 async def test_extra_time_goes_to_a_player_or_to_the_match(service):
