@@ -9,6 +9,7 @@ from referee.service.background.outages import Outages
 from referee.service.background.timekeeper import Timekeeper
 from referee.service.failures import UNREADABLE, UNREADABLE_RETRY_MS, TryAgain
 from referee.service.logs.matches import Matches
+from referee.service.pacing import pace
 from referee_store.errors import Damaged, Unavailable
 from referee_store.keys import SHARDS
 
@@ -68,6 +69,7 @@ class Deadlines:
 
     async def _fire(self, log: str) -> None:
         try:
+            await pace()
             await self._matches.settle(await self._matches.find(MATCH.id_of(log)))
         except (Unavailable, TryAgain):
             pass  # It is still due at the next tick.

@@ -161,7 +161,7 @@ class Matches:
 
     async def _settle_clocks(self, log: MatchLog) -> int:
         """Logs the outages and the deadlines that have passed, so that each stands in its place."""
-        now = self.clock()
+        now = await self.outages.time_in(log.name, log.latest.time_ms)
         while True:
             state = log.latest
             now = max(now, state.time_ms)
