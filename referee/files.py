@@ -120,14 +120,17 @@ def writing_whole(path: Path, *, may_replace: bool = True, keeps_owner: bool = F
             return
         with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".referee-", delete=False) as draft:
             try:
-                if keeps_owner:
+                if keeps_owner and sys.platform != "win32":
                     _take_after(path, draft.fileno())
                 yield draft
                 draft.flush()
                 os.fsync(draft.fileno())
+                draft.close()
                 with suppress(FileExistsError):
                     (os.replace if may_replace else os.link)(draft.name, path)
             finally:
+                with suppress(OSError):  # Windows removes no open file, and a full disk fails again here.
+                    draft.close()
                 Path(draft.name).unlink(missing_ok=True)
     except OSError as error:
         raise BadInput(say("Can't write {path}: {why}.", path=path, why=cause_of(error))) from None
@@ -164,11 +167,13 @@ def give_to_owner_of(model: Path, path: Path) -> None:
 
 
 def _is_root() -> bool:
-    return hasattr(os, "geteuid") and os.geteuid() == 0
+    return sys.platform != "win32" and os.geteuid() == 0
 
 
 def sync_folder(folder: Path) -> None:
     """Makes the names in it outlive a power cut."""
+    if sys.platform == "win32":
+        return
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

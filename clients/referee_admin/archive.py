@@ -181,7 +181,7 @@ def _alone_in(folder: Path) -> Iterator[None]:
         raise BadInput(say("{folder} is not a folder.", folder=folder))
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     sync_folder(folder.resolve().parent)
-    with (folder / ".lock").open("w") as lock:
+    with (folder / ".lock").open("wb") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -19,12 +19,12 @@ def offering_organiser_token(address: str, token: str) -> Iterator[None]:
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(mode=0o600)
-        path.write_text(token)
+        path.write_text(token, "utf-8")
     try:
         yield
     finally:
         with suppress(OSError):
-            if path.read_text() == token:
+            if path.read_text("utf-8") == token:
                 path.unlink()
 
 
@@ -33,7 +33,7 @@ def find_organiser_token(address: str) -> str:
     given = os.environ.get(ORGANISER_VARIABLE, "")
     if not given and is_loopback(address.rpartition(":")[0]):
         with suppress(OSError):
-            return _token_path(address).read_text()
+            return _token_path(address).read_text("utf-8")
     return given
 
 

@@ -4,13 +4,15 @@ A log that is taken out leaves a marker, a string, in place of its main stream. 
 fails, so nothing can begin another log under that name.
 """
 
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncGenerator, Collection, Mapping, Sequence
+from contextlib import aclosing
 from typing import NamedTuple
 
 from referee_store import keys
 from referee_store.errors import Damaged
 from referee_store.logs import Entry, Store, Tip
 from referee_store.redis.batching import Command
+from referee_store.steadiness import steady
 
 _SCAN_COUNT = 2_000
 _MARK = b"archived "
@@ -33,6 +35,8 @@ local function set_scores()
         end
     end
 end
+-- An index of the wrong type fails the script here, before anything is written.
+for index = 3, #KEYS do redis.call('ZCARD', KEYS[index]) end
 local kind, rest = redis.call('TYPE', KEYS[1]).ok, #KEYS + 4
 """
 
@@ -98,11 +102,15 @@ class Occupied(Exception):
     """Another log, or another's marker, has that name."""
 
 
-async def log_names(store: Store, kind: str = "") -> list[str]:
-    """Every log that exists throughout the call, those taken out too."""
-    pattern = f"referee:{{*}}:{kind}*:records"
-    names = {key.partition("}:")[2].removesuffix(":records") async for key in _scan(store, pattern)}
-    return sorted(filter(_is_log_name, names))
+async def log_names(store: Store, kind: str = "", *, with_markers: bool = True) -> list[str]:
+    """Every log that exists throughout the call. Raises Unavailable if one might have been missed."""
+    async with steady(store) as nodes:
+        return sorted({name async for name in _scan(store, nodes, kind, with_markers)})
+
+
+async def has_logs(store: Store) -> bool:
+    async with steady(store) as nodes, aclosing(_scan(store, nodes, "", True)) as names:
+        return await anext(names, None) is not None
 
 
 async def read_whole(store: Store, log: str) -> WholeLog:
@@ -188,14 +196,17 @@ async def _run(
     return outcome
 
 
-async def _scan(store: Store, pattern: str) -> AsyncIterator[str]:
-    for node in set(await store.router.nodes()):
+async def _scan(store: Store, nodes: Collection[str], kind: str, with_markers: bool) -> AsyncGenerator[str, None]:
+    options = ("MATCH", f"referee:{{*}}:{kind}*:records", "COUNT", _SCAN_COUNT)
+    for node in nodes:
         cursor = b"0"
         while True:
-            command = ("SCAN", cursor, "MATCH", pattern, "COUNT", _SCAN_COUNT)
+            command = ("SCAN", cursor, *options, *(() if with_markers else ("TYPE", "stream")))
             cursor, found = await store.router.connection(node).send(command)
             for key in found:
-                yield key.decode(errors="replace")
+                name = key.decode(errors="replace").partition("}:")[2].removesuffix(":records")
+                if _is_log_name(name) and key == keys.stream_keys(name)[0].encode():
+                    yield name
             if cursor == b"0":
                 break
 

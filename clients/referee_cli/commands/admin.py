@@ -146,8 +146,8 @@ async def _on_store(
 def _finish(work: Coroutine[None, None, "Outcome"], heading: str, as_json: bool) -> NoReturn:
     import logging
 
-    import uvloop
+    from referee import system
 
     # The outcome names each damaged log already.
     logging.getLogger("referee").addHandler(logging.NullHandler())
-    raise typer.Exit(listings.show_outcome(uvloop.run(work), heading, as_json))
+    raise typer.Exit(listings.show_outcome(system.run(work), heading, as_json))

@@ -240,8 +240,8 @@ class Access:
         if self.tokens.was_changed:
             raise Unauthenticated(
                 say(
-                    "This token is not one of this referee's, or is from before all its tokens were replaced. "
-                    "Ask the organiser for a new one."
+                    "This token is not one of this referee's, or is from before all its tokens were "
+                    "replaced. Ask the organiser for a new one."
                 )
             )
         raise Unauthenticated(say("This token is not one of this referee's. Check that it was copied whole."))

@@ -115,7 +115,7 @@ def _changing(folder: Path) -> Iterator[tuple[Keys, Any]]:
     load_keys(folder)
     path = folder / "keys.lock"
     try:
-        lock = path.open("a")
+        lock = path.open("ab")
     except OSError as error:
         raise BadInput(say("Can't write {path}: {why}.", path=path, why=cause_of(error))) from None
     with lock:
@@ -181,8 +181,8 @@ def _write(path: Path, text: str, may_replace: bool) -> None:
 def _damaged(path: Path) -> BadInput:
     return BadInput(
         say(
-            "{path} is damaged. Copy it from another of this referee's machines, or get it from a backup with "
-            "`referee admin restore-keys`.",
+            "{path} is damaged. Copy it from another of this referee's machines, or get it from a backup "
+            "with `referee admin restore-keys`.",
             path=path,
         )
     )

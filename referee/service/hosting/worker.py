@@ -20,6 +20,7 @@ from pathlib import Path
 
 import uvloop
 
+from referee import capacity
 from referee.errors import BadInput
 from referee.service.auth.keys import load_keys
 from referee.service.background.chores import doing
@@ -48,6 +49,7 @@ class Job:
     insecure: bool
     log_calls: bool
     practice: bool = False
+    max_connections: int = capacity.CONNECTIONS
 
 
 @asynccontextmanager
@@ -62,6 +64,7 @@ async def working(job: Job, *, shares_ports: bool = False) -> AsyncIterator[Runn
         local_port=job.local_port,
         shares_ports=shares_ports,
         practice=job.practice,
+        max_connections=job.max_connections,
     )
     # Short collections of the young, and few of the whole heap, each of which stalls every table.
     gc.freeze()
