@@ -7,7 +7,7 @@ import stat
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -108,10 +108,17 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def writing_whole(path: Path, *, may_replace: bool = True, keeps_owner: bool = False) -> Iterator[IO[bytes]]:
+def writing_whole(
+    path: Path,
+    *,
+    may_replace: bool = True,
+    keeps_owner: bool = False,
+    instead: Callable[[], Path | None] = lambda: None,
+) -> Iterator[IO[bytes]]:
     """Only its owner can read it. Without `may_replace`, of two processes that write at once, one wins.
 
     With `keeps_owner` it has the owner and mode of the file that it replaces, or else its folder's owner.
+    `instead` is asked at the end, and may name another file in the same folder.
     """
     try:
         if path.exists() and not path.is_file():  # A pipe or a device.
@@ -127,7 +134,7 @@ def writing_whole(path: Path, *, may_replace: bool = True, keeps_owner: bool = F
                 os.fsync(draft.fileno())
                 draft.close()
                 with suppress(FileExistsError):
-                    (os.replace if may_replace else os.link)(draft.name, path)
+                    (os.replace if may_replace else os.link)(draft.name, instead() or path)
             finally:
                 with suppress(OSError):  # Windows removes no open file, and a full disk fails again here.
                     draft.close()
@@ -149,7 +156,7 @@ def _take_after(path: Path, draft: int) -> None:
     os.fchmod(draft, old.st_mode & 0o777)
 
 
-def give_to_owner_of(model: Path, path: Path) -> None:
+def give_to_owner_of(model: Path, path: Path, *, below: bool = True) -> None:
     """What root has made at `path`, or below it, for another user. It follows no link."""
     if not (_is_root() and model.exists()) or not (owner := model.stat()).st_uid:
         return
@@ -161,7 +168,7 @@ def give_to_owner_of(model: Path, path: Path) -> None:
                 os.chown(name, owner.st_uid, owner.st_gid, dir_fd=folder, follow_symlinks=False)
 
     give(str(path), None)
-    for _, folders, files, descriptor in os.fwalk(path) if path.is_dir() else ():
+    for _, folders, files, descriptor in os.fwalk(path) if below and path.is_dir() else ():
         for name in (*folders, *files):
             give(name, descriptor)
 

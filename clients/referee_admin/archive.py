@@ -4,14 +4,16 @@ import asyncio
 import fcntl
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
 
+from google.protobuf.message import DecodeError
+
 from referee import limits
 from referee.errors import BadInput
-from referee.files import read_bytes, sync_folder, write_whole
+from referee.files import give_to_owner_of, read_bytes, sync_folder, writing_whole
 from referee.locales.wording import say
 from referee.log.evidence import evidence_lines
 from referee.log.kinds import spoken
@@ -19,17 +21,20 @@ from referee.match.kind import CALLS, DEADLINES, MATCH, MATCHES, UNREPORTED
 from referee.match.practice import PRACTICES, is_practice
 from referee.match.state import MatchState
 from referee.service.auth.keys import Keys
+from referee.service.auth.mark import read_mark
 from referee.service.failures import UNREADABLE, Archived
 from referee.service.logs.archived import marker_text
 from referee.service.logs.tournament_log import TournamentLog
 from referee.tournament.kind import TOURNAMENT
+from referee.v1.log_pb2 import Record
 from referee_admin.outcome import Outcome, batches
 from referee_replay.verify.match import verify_match
 from referee_replay.verify.trust import Trust
 from referee_store import maintenance
 from referee_store.errors import Damaged
-from referee_store.logs import PAGE, Entry, Store
+from referee_store.logs import Entry, Store
 from referee_store.maintenance import Marker, WholeLog
+from referee_store.steadiness import steady
 
 _DAY_MS = 24 * 3600 * 1000
 
@@ -49,16 +54,23 @@ class Archiver:
         self._outcome = Outcome.counting("archived", "still_on", "tournament_not_over", "in_recent_use")
 
     async def run(self) -> Outcome:
+        """It scans, since an index may have lost a match."""
         with _alone_in(self._folder):
-            page = await self._store.listed(MATCHES, PAGE)
-            while due := [listed.log for listed in page if listed.score <= self._quiet_since]:
-                for batch in batches(due):
+            async with steady(self._store):
+                names = {*await maintenance.log_names(self._store, MATCH.log_name(""), with_markers=False)}
+                for batch in batches(sorted(names | await maintenance.indexed_names(self._store, [MATCHES]))):
                     await asyncio.gather(*map(self._consider, batch))
-                page = await self._store.listed(MATCHES, PAGE, after=page[-1])
         return self._outcome
 
     async def _consider(self, name: str) -> None:
         try:
+            # If its first record can't be read, verifying says so.
+            with suppress(DecodeError):
+                if (
+                    Record.FromString((await self._store.entry(name, 1)).data).link.time_ms
+                    > self._quiet_since
+                ):
+                    return
             self._outcome.counts[await self._archive(await maintenance.read_whole(self._store, name))] += 1
         except Archived:
             pass
@@ -105,17 +117,19 @@ class Archiver:
 
 
 async def unarchive(store: Store, keys: Keys, files: Sequence[Path]) -> Outcome:
-    outcome = Outcome.counting("brought_back", "already_there")
+    outcome, mark = Outcome.counting("brought_back", "already_there"), await read_mark(store)
+    trust = Trust([*keys.public_keys, *(mark.lost_public_keys if mark else ())])
 
     async def consider(path: Path) -> None:
         try:
-            is_new = await _bring_back(store, keys, read_bytes(path, limits.EVIDENCE_BYTES))
+            is_new = await _bring_back(store, trust, read_bytes(path, limits.EVIDENCE_BYTES))
             outcome.counts["brought_back" if is_new else "already_there"] += 1
         except (BadInput, Damaged, _Unfit) as error:
             outcome.problems.append(f"{path}: {error}")
 
-    for batch in batches(files):
-        await asyncio.gather(*map(consider, batch))
+    async with steady(store):
+        for batch in batches(files):
+            await asyncio.gather(*map(consider, batch))
     return outcome
 
 
@@ -123,8 +137,8 @@ class _Unfit(Exception):
     """One match that can't be moved."""
 
 
-async def _bring_back(store: Store, keys: Keys, evidence: bytes) -> bool:
-    log, match = _verified(evidence, Trust(keys.public_keys))
+async def _bring_back(store: Store, trust: Trust, evidence: bytes) -> bool:
+    log, match = _verified(evidence, trust)
     if match.result is None:
         raise _Unfit(say("The match was not over when this file was made."))
     try:
@@ -165,10 +179,12 @@ def _shelf(match: MatchState) -> str:
 
 def _shelve(path: Path, evidence: bytes) -> None:
     path.parent.mkdir(exist_ok=True)
+    give_to_owner_of(path.parent.parent, path.parent, below=False)
     # After a restore it can hold records that Redis has never seen.
     if path.is_file() and (earlier := path.read_bytes()) != evidence:
         path.rename(path.with_suffix(f".earlier-{sha256(earlier).hexdigest()[:16]}"))
-    write_whole(path, evidence)
+    with writing_whole(path, keeps_owner=True) as file:
+        file.write(evidence)
     sync_folder(path.parent)
     sync_folder(path.parent.parent)
     if path.read_bytes() != evidence:
@@ -182,6 +198,7 @@ def _alone_in(folder: Path) -> Iterator[None]:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     sync_folder(folder.resolve().parent)
     with (folder / ".lock").open("wb") as lock:
+        give_to_owner_of(folder, folder / ".lock")
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -1,10 +1,10 @@
-"""Backs up a store that may be in use, and restores one."""
+"""Backs up a store that may be in use."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from google.protobuf.message import DecodeError
 
@@ -12,43 +12,61 @@ from referee.errors import BadInput
 from referee.locales.wording import say
 from referee.log.chain import BrokenChain, Head, follow
 from referee.log.kinds import spoken
-from referee.match.kind import MATCH
+from referee.match.kind import MATCH, MATCHES
 from referee.service.auth import keys
+from referee.service.auth.mark import Mark, name_of, read_mark
 from referee.service.failures import UNREADABLE, Archived
-from referee.service.library import libraries
 from referee.service.logs.entry_log import EntryLog
 from referee.service.logs.registry import log_type_of
 from referee.service.logs.tournament_log import TournamentLog
-from referee.tournament.kind import TOURNAMENT
+from referee.tournament.kind import TOURNAMENT, TOURNAMENTS
 from referee.v1.log_pb2 import Record, RefusalRecord
 from referee_admin import backup_file, data_folder
-from referee_admin.backup_file import ArchivedLog, Item, Secrets
-from referee_admin.indexes import rebuild_indexes
+from referee_admin.backup_file import ArchivedLog, Item, Secrets, count, is_library, new_outcome
 from referee_admin.outcome import Outcome, batches
 from referee_store import maintenance, wholes
 from referee_store.errors import Damaged
-from referee_store.logs import Store, Tip
+from referee_store.logs import Store
 from referee_store.maintenance import WholeLog
+from referee_store.steadiness import steady
 
-_COUNTED = {MATCH.name: "matches", TOURNAMENT.name: "tournaments"}
-_RESTORED_AT_ONCE = 32
+
+class _Known(NamedTuple):
+    """What a tournament's copy knows of one of its matches."""
+
+    orders: int
+    # The record that it has had a result from, or 0.
+    seq: int
+    # The match may then have been archived, and its marker may have expired.
+    is_over: bool
 
 
 async def back_up(folder: Path, redis_url: str, path: Path) -> Outcome:
-    """It holds all that was acknowledged before it began."""
+    """It holds all that was acknowledged before it began. With problems, it is at `partial_path`."""
     keys.load_keys(folder)
-    has_token = (folder / keys.ORGANISER_TOKEN_FILE).exists()
-    secrets = Secrets(
-        keys.stored_keys(folder), keys.load_or_make_organiser_token(folder) if has_token else ""
-    )
     if path.resolve().is_relative_to(folder.resolve()):
         raise BadInput(
             say("A backup in {folder} would be lost with it. Name a file elsewhere.", folder=folder)
         )
-    outcome = _new_outcome()
-    async with data_folder.existing_store(folder, redis_url) as store:
-        with backup_file.writing(path, secrets) as write:
-            await _copy_all(store, write, outcome)
+    outcome = new_outcome()
+    async with data_folder.store_and_keys(folder, redis_url) as (store, checked):
+        has_token = (folder / keys.ORGANISER_TOKEN_FILE).exists()
+        secrets = Secrets(
+            keys.stored_keys(folder), keys.load_or_make_organiser_token(folder) if has_token else ""
+        )
+        with backup_file.writing(path, secrets, outcome.problems) as write:
+            async with steady(store):
+                was_marked = await read_mark(store) is not None
+                await _copy_all(store, write, outcome)
+                mark = await read_mark(store)
+            if was_marked and (mark is None or mark.is_restoring or not Mark.of(checked).follows(mark)):
+                raise BadInput(
+                    say(
+                        "Redis at {redis} was emptied, or its keys were changed, during the backup. "
+                        "Run it again.",
+                        redis=name_of(store),
+                    )
+                )
     return outcome
 
 
@@ -67,11 +85,28 @@ async def _copy_all(store: Store, write: Callable[[Item], None], outcome: Outcom
                 )
             )
             return
-        if isinstance(item, WholeLog) and name in orders:
-            item = _before_later_orders(item, orders[name])
-        if item is not None:
-            write(item)
-            _count(item, outcome)
+        if name in known:
+            if _is_behind(item, known[name]):
+                outcome.problems.append(
+                    say(
+                        "The log of {name} has lost records that its tournament has counted.",
+                        name=spoken(name),
+                    )
+                )
+            if isinstance(item, WholeLog):
+                item = _before_later_orders(item, known[name].orders)
+        if item is None:
+            if name in expected:
+                outcome.problems.append(
+                    say(
+                        "The log of {name} is gone from Redis. If it is lost for good, run `referee "
+                        "admin reindex`.",
+                        name=spoken(name),
+                    )
+                )
+            return
+        write(item)
+        count(item, outcome)
         if isinstance(item, WholeLog) and (damage := _damage_in(item)):
             outcome.problems.append(
                 say(
@@ -81,29 +116,40 @@ async def _copy_all(store: Store, write: Callable[[Item], None], outcome: Outcom
                 )
             )
 
-    prefix, orders = TOURNAMENT.log_name(""), dict[str, int]()
-    others = {name for name in await maintenance.log_names(store) if not name.startswith(prefix)}
-    for name in await maintenance.log_names(store, prefix):
+    prefix, known = TOURNAMENT.log_name(""), dict[str, _Known]()
+    # An index finds nothing that a scan doesn't, but it remembers what Redis has lost.
+    expected = await maintenance.indexed_names(store, [MATCHES, TOURNAMENTS])
+    expected |= set(await maintenance.log_names(store, with_markers=False))
+    others = {
+        name for name in {*await maintenance.log_names(store), *expected} if not name.startswith(prefix)
+    }
+    tournaments = {*await maintenance.log_names(store, prefix), *expected} - others
+    for name in sorted(tournaments):
         log, length = TournamentLog(store, name), None
         with suppress(*UNREADABLE):
             await log.refresh()
-            length = log.head.seq
-            orders |= {
-                MATCH.log_name(one.match_id): len(one.orders) for _, one in log.latest.state.fixtures()
-            }
+            state, length = log.latest.state, log.head.seq
+            for _, one in state.fixtures():
+                known[MATCH.log_name(one.match_id)] = _Known(len(one.orders), one.heard.seq, state.over)
         others.add(EntryLog.kind.log_name(TOURNAMENT.id_of(name)))
         await copy(name, length)
-    for batch in batches(sorted(others | orders.keys())):
+    for batch in batches(sorted(others | known.keys())):
         await asyncio.gather(*map(copy, batch))
+
+
+def _is_behind(match: Item | None, known: _Known) -> bool:
+    if match is None:
+        return bool(known.seq) and not known.is_over
+    return isinstance(match, WholeLog) and len(match.main) < known.seq
 
 
 def _before_later_orders(match: WholeLog, known: int) -> WholeLog:
     """Without an order that was given after its tournament was copied: the two would never agree again."""
     with suppress(DecodeError):
-        for count, entry in enumerate(match.main):
+        for number, entry in enumerate(match.main):
             if Record.FromString(entry.data).command.ruling.order > known:
-                side = [one for one in match.side if RefusalRecord.FromString(one.data).after_seq <= count]
-                return match._replace(main=match.main[:count], side=side)
+                side = [one for one in match.side if RefusalRecord.FromString(one.data).after_seq <= number]
+                return match._replace(main=match.main[:number], side=side)
     return match
 
 
@@ -116,7 +162,7 @@ async def _read(store: Store, name: str, length: int | None) -> Item | None:
 
 
 def _damage_in(log: WholeLog) -> BrokenChain | str | None:
-    if _is_library(log):
+    if is_library(log):
         return None if wholes.is_chain(log.main) else say("a part doesn't match its hash")
     if (log_type := log_type_of(log.name)) is None:
         return None
@@ -128,90 +174,3 @@ def _damage_in(log: WholeLog) -> BrokenChain | str | None:
     except BrokenChain as broken:
         return broken
     return None
-
-
-async def restore(folder: Path, redis_url: str, path: Path) -> Outcome:
-    """It overwrites nothing, and can be run again if it was cut off."""
-    secrets = backup_file.read_secrets(path)
-    tips = {item.name: _tip(item) for item in backup_file.read_items(path)}
-    needs_keys = _needs_keys(folder, keys.keys_from(secrets.keys, path))
-    outcome = _new_outcome()
-    async with data_folder.open_store(folder, redis_url) as store:
-        for batch in batches(await maintenance.log_names(store)):
-            await asyncio.gather(*(_check_is_ours(store, name, tips) for name in batch))
-        if needs_keys:
-            keys.store_keys(folder, secrets.keys, may_replace=True)
-        if secrets.organiser_token:
-            keys.load_or_make_organiser_token(folder, secrets.organiser_token)
-        items = backup_file.read_items(path)
-        while some := list(islice(items, _RESTORED_AT_ONCE)):
-            await asyncio.gather(*(_put(store, item, outcome) for item in some))
-        outcome.problems += (await rebuild_indexes(store)).problems
-    return outcome
-
-
-def _tip(item: Item) -> Tip | None:
-    return item.tips[0] if isinstance(item, WholeLog) else None
-
-
-def _needs_keys(folder: Path, backed_up: keys.Keys) -> bool:
-    """Not if the folder has them, or has changed its signing key since."""
-    if not (folder / keys.KEYS_FILE).exists():
-        return True
-    present = keys.load_keys(folder)
-    if present.token_secret != backed_up.token_secret:
-        raise BadInput(
-            say("{folder} holds another referee's keys. Restore into a new folder.", folder=folder)
-        )
-    return backed_up.signer.public_key not in present.public_keys
-
-
-async def _check_is_ours(store: Store, name: str, tips: dict[str, Tip | None]) -> None:
-    with suppress(Damaged, Archived):
-        if (tip := tips.get(name)) is None:
-            if name in tips and await maintenance.marker_of(store, name):
-                return
-        elif await store.read(name, tip) == []:
-            return
-    raise _not_empty(name)
-
-
-async def _put(store: Store, item: Item, outcome: Outcome) -> None:
-    if isinstance(item, ArchivedLog):
-        await maintenance.put_marker(store, item.name, item.marker)
-    else:
-        try:
-            await maintenance.put(store, item, {})
-        except maintenance.Occupied:
-            raise _not_empty(item.name) from None
-    _count(item, outcome)
-
-
-def _not_empty(name: str) -> BadInput:
-    return BadInput(
-        say(
-            "This Redis is in use: its log of {name} is not as the backup has it. Restore into a new "
-            "folder, or an empty Redis.",
-            name=spoken(name),
-        )
-    )
-
-
-def _is_library(log: WholeLog) -> bool:
-    return log.name.partition(":")[0] == libraries.KIND
-
-
-def _new_outcome() -> Outcome:
-    return Outcome.counting("matches", "tournaments", "archived_matches", "records", "refusals")
-
-
-def _count(item: Item, outcome: Outcome) -> None:
-    if isinstance(item, ArchivedLog):
-        outcome.counts["archived_matches"] += 1
-        return
-    if _is_library(item):
-        outcome.counts["card_libraries"] += 1
-        return
-    if kind := _COUNTED.get(item.name.partition(":")[0]):
-        outcome.counts[kind] += 1
-    outcome.counts.update(records=len(item.main), refusals=len(item.side))

@@ -1,4 +1,4 @@
-"""A backup: gzipped JSON Lines. It is a stored format, which docs/operators.md describes."""
+"""A backup: gzipped JSON Lines. It is a stored format, which docs/backups.md describes."""
 
 import gzip
 import json
@@ -13,6 +13,10 @@ from typing import Any, NamedTuple
 from referee.errors import BadInput
 from referee.files import cause_of, sync_folder, writing_whole
 from referee.locales.wording import say
+from referee.match.kind import MATCH
+from referee.service.library import libraries
+from referee.tournament.kind import TOURNAMENT
+from referee_admin.outcome import Outcome
 from referee_store.keys import stream_keys
 from referee_store.logs import Entry
 from referee_store.maintenance import Marker, WholeLog
@@ -20,6 +24,7 @@ from referee_store.maintenance import Marker, WholeLog
 FORMAT = "referee-backup"
 VERSION = 1
 
+_COUNTED = {MATCH.name: "matches", TOURNAMENT.name: "tournaments"}
 _LONGEST_HEADER_BYTES = 1024 * 1024
 _LONGEST_LINE_BYTES = 512 * 1024 * 1024
 
@@ -40,18 +45,21 @@ Item = WholeLog | ArchivedLog
 
 
 @contextmanager
-def writing(path: Path, secrets: Secrets) -> Iterator[Callable[[Item], None]]:
-    """The file appears whole or not at all, and only its owner can read it."""
+def writing(path: Path, secrets: Secrets, problems: list[str]) -> Iterator[Callable[[Item], None]]:
+    """The file appears once all is written, and only its owner can read it.
+
+    If there are `problems` by then, it names them, and is at `partial_path` instead.
+    """
     if path.exists() and not path.is_file():
         raise BadInput(say("Can't write {path}: it is not a file.", path=path))
-    count = 0
+    logs = 0
 
     def write_line(**fields: object) -> None:
         packed.write(json.dumps(fields, separators=(",", ":")).encode() + b"\n")
 
     def write(item: Item) -> None:
-        nonlocal count
-        count += 1
+        nonlocal logs
+        logs += 1
         if isinstance(item, ArchivedLog):
             write_line(log=item.name, archived=item.marker.text, expires_ms=item.marker.expires_ms)
         else:
@@ -61,11 +69,18 @@ def writing(path: Path, secrets: Secrets) -> Iterator[Callable[[Item], None]]:
             )
             write_line(log=item.name, records=records, refusals=refusals)
 
-    with writing_whole(path) as file, gzip.GzipFile("", "wb", compresslevel=1, fileobj=file) as packed:
+    with (
+        writing_whole(path, instead=lambda: partial_path(path) if problems else None) as file,
+        gzip.GzipFile("", "wb", compresslevel=1, fileobj=file) as packed,
+    ):
         write_line(format=FORMAT, version=VERSION, time_ms=time.time_ns() // 1_000_000, **secrets._asdict())
         yield write
-        write_line(logs=count)
+        write_line(logs=logs, **({"problems": problems} if problems else {}))
     sync_folder(path.parent)
+
+
+def partial_path(path: Path) -> Path:
+    return path.with_name(f"{path.name}.partial")
 
 
 def read_secrets(path: Path) -> Secrets:
@@ -73,16 +88,18 @@ def read_secrets(path: Path) -> Secrets:
         return secrets
 
 
-def read_items(path: Path) -> Iterator[Item]:
+def read_items(path: Path, on_problem: Callable[[str], None] = lambda _: None) -> Iterator[Item]:
     """Only its end tells that the file was whole: raises BadInput if not."""
     with _opened(path) as (_, file):
-        count = 0
+        logs = 0
         while "log" in (fields := json.loads(file.readline(_LONGEST_LINE_BYTES))):
-            count += 1
+            logs += 1
             yield _item(fields)
         # Reading on to the end checks gzip's checksum.
-        if fields["logs"] != count or file.read(1):
+        if fields["logs"] != logs or file.read(1):
             raise ValueError
+        for problem in fields.get("problems", ()):
+            on_problem(say("When this backup was taken: {problem}", problem=problem))
 
 
 def _item(fields: Any) -> Item:
@@ -123,3 +140,23 @@ def _opened(path: Path) -> Iterator[tuple[Secrets, gzip.GzipFile]]:
         raise BadInput(say("{path} is damaged or cut short.", path=path)) from None
     except OSError as error:
         raise BadInput(say("Can't read {path}: {cause}.", path=path, cause=cause_of(error))) from None
+
+
+def is_library(log: WholeLog) -> bool:
+    return log.name.partition(":")[0] == libraries.KIND
+
+
+def new_outcome() -> Outcome:
+    return Outcome.counting("matches", "tournaments", "archived_matches", "records", "refusals")
+
+
+def count(item: Item, outcome: Outcome) -> None:
+    if isinstance(item, ArchivedLog):
+        outcome.counts["archived_matches"] += 1
+        return
+    if is_library(item):
+        outcome.counts["card_libraries"] += 1
+        return
+    if kind := _COUNTED.get(item.name.partition(":")[0]):
+        outcome.counts[kind] += 1
+    outcome.counts.update(records=len(item.main), refusals=len(item.side))

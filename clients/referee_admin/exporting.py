@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 
 from referee.errors import BadInput
@@ -12,7 +12,8 @@ from referee.log.ids import is_id
 from referee.log.signing import Signer
 from referee.match.kind import MATCH
 from referee.match.story import story_lines
-from referee.service.auth.keys import KEYS_FILE, load_keys
+from referee.service.auth.keys import load_keys
+from referee.service.auth.ownership import checked_keys
 from referee.service.failures import DamagedLog, NotFound
 from referee.service.logs.exports import export_bundle, export_log
 from referee.service.logs.match_log import MatchLog
@@ -28,7 +29,7 @@ Warn = Callable[[str], None]
 
 async def export_from_store(match_id: str, named: Path | None, redis_url: str, warn: Warn) -> bytes:
     """`named` is the data folder, if the user gave one."""
-    _check_id(MATCH.name, match_id)
+    check_id(MATCH.name, match_id)
     async with _opened(named, redis_url, warn) as (store, signer):
         return b"".join(await export_log(store, MATCH.log_name(match_id), signer))
 
@@ -36,7 +37,7 @@ async def export_from_store(match_id: str, named: Path | None, redis_url: str, w
 async def story_from_store(
     match_id: str, viewer: Viewer, named: Path | None, redis_url: str, warn: Warn
 ) -> bytes:
-    _check_id(MATCH.name, match_id)
+    check_id(MATCH.name, match_id)
     if not (seat := seat_of(viewer)):
         raise BadInput(say("A story is told through one player's eyes: add --as a, or --as b."))
     async with _opened(named, redis_url, warn) as (store, signer):
@@ -49,7 +50,7 @@ async def story_from_store(
 
 
 async def bundle_from_store(tournament_id: str, named: Path | None, redis_url: str, warn: Warn) -> bytes:
-    _check_id(TOURNAMENT.name, tournament_id)
+    check_id(TOURNAMENT.name, tournament_id)
     behind = 0
     async with _opened(named, redis_url, warn) as (store, signer):
 
@@ -88,7 +89,7 @@ async def _is_out_of_step(match: MatchLog, report: MatchReport) -> bool:
     return match.state is None or match.state.result_seq != report.seq
 
 
-def _check_id(kind: str, given: str) -> None:
+def check_id(kind: str, given: str) -> None:
     if not is_id(given):
         raise BadInput(
             say("There is no match {given}: a match id is 24 hex digits.", given=quoted(given))
@@ -100,9 +101,13 @@ def _check_id(kind: str, given: str) -> None:
 @asynccontextmanager
 async def _opened(named: Path | None, redis_url: str, warn: Warn) -> AsyncIterator[tuple[Store, Signer]]:
     folder = data_folder.or_default(named)
-    has_keys = bool(named) or (folder / KEYS_FILE).exists()
-    signer = load_keys(folder).signer if has_keys else Signer(secrets.token_bytes(32))
+    has_keys, signer = False, Signer(secrets.token_bytes(32))
+    if named:
+        load_keys(folder)
     async with data_folder.existing_store(folder, redis_url) as store:
+        # The default folder may have no keys, or another referee's.
+        with nullcontext() if named else suppress(BadInput):
+            has_keys, signer = True, (await checked_keys(folder, store)).signer
         yield store, signer
     if not named:
         key = say("the key in {folder}", folder=folder) if has_keys else say("a key made for this file alone")

@@ -11,6 +11,7 @@ from referee.text.prose import paragraph
 from referee_admin.outcome import Outcome, batches
 from referee_store import maintenance
 from referee_store.logs import Store, Tip
+from referee_store.steadiness import steady
 
 INDEXES = [index for log_type in LOG_TYPES for index in log_type.kind.indexes]
 
@@ -18,9 +19,10 @@ INDEXES = [index for log_type in LOG_TYPES for index in log_type.kind.indexes]
 async def rebuild_indexes(store: Store) -> Outcome:
     """Work that was done already is listed again. It is safe to repeat, and a referee soon ticks it off."""
     outcome = Outcome.counting("indexed")
-    names = await maintenance.clear_for_indexing(store, INDEXES) | set(await maintenance.log_names(store))
-    for batch in batches(sorted(names)):
-        await asyncio.gather(*(_index(store, name, outcome) for name in batch))
+    async with steady(store):
+        names = await maintenance.clear_for_indexing(store, INDEXES) | set(await maintenance.log_names(store))
+        for batch in batches(sorted(names)):
+            await asyncio.gather(*(_index(store, name, outcome) for name in batch))
     return outcome
 
 

@@ -5,7 +5,8 @@ fails, so nothing can begin another log under that name.
 """
 
 from collections.abc import AsyncGenerator, Collection, Mapping, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from itertools import product
 from typing import NamedTuple
 
 from referee_store import keys
@@ -113,6 +114,16 @@ async def has_logs(store: Store) -> bool:
         return await anext(names, None) is not None
 
 
+async def indexed_names(store: Store, indexes: Collection[str]) -> set[str]:
+    """Passes over whatever is wrong with an index."""
+    names: set[str] = set()
+    for shard, index in product(range(keys.SHARDS), indexes):
+        with suppress(Damaged):
+            members = await store.router.send(shard, ("ZRANGE", keys.index_key(shard, index), 0, -1))
+            names.update(filter(_is_log_name, (one.decode(errors="replace") for one in members)))
+    return names
+
+
 async def read_whole(store: Store, log: str) -> WholeLog:
     """The side stream is read first, so that it never speaks of an entry that the main one lacks."""
     side = await store.read_all(log, side=True)
@@ -196,7 +207,9 @@ async def _run(
     return outcome
 
 
-async def _scan(store: Store, nodes: Collection[str], kind: str, with_markers: bool) -> AsyncGenerator[str, None]:
+async def _scan(
+    store: Store, nodes: Collection[str], kind: str, with_markers: bool
+) -> AsyncGenerator[str, None]:
     options = ("MATCH", f"referee:{{*}}:{kind}*:records", "COUNT", _SCAN_COUNT)
     for node in nodes:
         cursor = b"0"

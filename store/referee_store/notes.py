@@ -20,7 +20,9 @@ async def read(store: Store, name: str) -> bytes:
 
 async def replace(store: Store, name: str, seen: bytes, note: bytes) -> bool:
     """False if it is no longer as seen."""
-    return bool(await store.router.send(_SHARD, ("EVAL", _REPLACE, 1, keys.shard_key(_SHARD, name), seen, note)))
+    return bool(
+        await store.router.send(_SHARD, ("EVAL", _REPLACE, 1, keys.shard_key(_SHARD, name), seen, note))
+    )
 
 
 async def overwrite(store: Store, name: str, note: bytes) -> None:

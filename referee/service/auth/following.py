@@ -2,16 +2,18 @@
 
 import asyncio
 import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from referee.errors import BadInput
 from referee.service.auth import ownership
 from referee.service.auth.access import Access
-from referee.service.auth.keys import KEYS_FILE, Keys, load_keys
+from referee.service.auth.keys import KEYS_FILE, load_keys
 from referee.service.auth.mark import Mark, read_mark
-from referee.service.logs.archived import StoreWithArchive
 from referee.service.logs.matches import Matches
 from referee_store.errors import Unavailable
+from referee_store.logs import Store
 
 logger = logging.getLogger(__name__)
 
@@ -19,9 +21,8 @@ _POLL_SECONDS = 0.5
 
 
 class KeyFollower:
-    def __init__(self, folder: Path, store: StoreWithArchive, keys: Keys) -> None:
-        """`store` is for this alone, since the referee's own is shut while the keys are wrong."""
-        self.keys = keys
+    def __init__(self, folder: Path, store: Store) -> None:
+        self.keys = load_keys(folder)
         # Why this process must not serve.
         self.objection = ""
         self._folder = folder
@@ -29,10 +30,11 @@ class KeyFollower:
         self._was_marked = False
         self._complaints: set[str] = set()
 
-    async def run(self, matches: Matches, access: Access) -> None:
+    async def run(self, matches: Matches, access: Access | None = None) -> None:
         while True:
-            matches.signer, access.tokens.secret = self.keys.signer, self.keys.token_secret
-            access.objection = matches.cache.store.router.refusal = self.objection
+            matches.signer, matches.cache.store.router.refusal = self.keys.signer, self.objection
+            if access is not None:
+                access.tokens.secret, access.objection = self.keys.token_secret, self.objection
             await asyncio.sleep(_POLL_SECONDS)
             await self.look()
 
@@ -60,7 +62,7 @@ class KeyFollower:
         self._complaints = set(complaints)
 
     async def _reload(self) -> list[str]:
-        """Every process must soon sign with a new key: a seal by the old one doesn't vouch for its receipts."""
+        """All must soon sign with a new key: a seal by the old one doesn't vouch for its receipts."""
         old = self.keys
         try:
             new = await asyncio.to_thread(load_keys, self._folder)
@@ -74,3 +76,15 @@ class KeyFollower:
         if new.token_secret != old.token_secret:
             logger.warning("The token secret has been changed: only the organiser's token still works")
         return []
+
+
+@asynccontextmanager
+async def following_keys(folder: Path, redis_url: str, replicas: int) -> AsyncIterator[KeyFollower]:
+    """On a connection of its own, since the referee's is shut while the keys are wrong."""
+    store = Store(redis_url, replicas=replicas)
+    try:
+        follower = KeyFollower(folder, store)
+        await follower.look()
+        yield follower
+    finally:
+        await store.close()

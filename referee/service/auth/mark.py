@@ -18,8 +18,8 @@ class Mark(NamedTuple):
     # Both oldest first.
     public_keys: list[str]
     secret_hashes: list[str]
-    # While a restore is under way, or was cut off: when its backup was taken.
-    restoring_ms: int = 0
+    # A restore is under way, or was cut off.
+    is_restoring: bool = False
     # When an operator last gave up the store's keys for others, and the public keys given up so far.
     adopted_ms: int = 0
     lost_public_keys: tuple[str, ...] = ()
@@ -59,7 +59,8 @@ async def read_mark(store: Store) -> Mark | None:
     except (Damaged, ValueError, LookupError, TypeError, AttributeError):
         raise DamagedMark(
             say(
-                "The note of its keys in Redis at {redis} is damaged. If this folder's keys are the right ones, "
+                "The note of its keys in Redis at {redis} is damaged. If this folder's keys are the "
+                "right ones, "
                 "run `referee admin adopt-keys`.",
                 redis=name_of(store),
             )

@@ -42,7 +42,11 @@ async def keys_to_serve(folder: Path, store: Store) -> Keys:
     if not (is_new or path.exists()):
         raise WrongKeys(
             paragraph(
-                say("Redis at {redis} holds a referee's data, but {path} is missing.", redis=name_of(store), path=path),
+                say(
+                    "Redis at {redis} holds a referee's data, but {path} is missing.",
+                    redis=name_of(store),
+                    path=path,
+                ),
                 _way_on(),
             )
         )
@@ -56,11 +60,15 @@ async def keys_to_serve(folder: Path, store: Store) -> Keys:
         raise
     facts = {"facts": {"public_key": keys.signer.public_key}}
     if is_new and had_keys:
-        logger.warning("Redis is empty, though %s was there. If it had data, check --redis", path, extra=facts)
+        logger.warning(
+            "Redis is empty, though %s was there. If it had data, check --redis", path, extra=facts
+        )
     elif is_new:
         logger.info("Made new keys for a new store", extra=facts)
     elif mark is None:
-        logger.warning("An earlier release wrote this store: it now takes only the keys in %s", path, extra=facts)
+        logger.warning(
+            "An earlier release wrote this store: it now takes only the keys in %s", path, extra=facts
+        )
     if now.adopted_ms:
         when = datetime.fromtimestamp(now.adopted_ms // 1000, UTC).isoformat()
         logger.warning("This store's earlier keys were given up at %s, with adopt-keys", when, extra=facts)
@@ -72,6 +80,10 @@ async def checked_keys(folder: Path, store: Store) -> Keys:
     # The mark comes first: a rotation changes the file before it.
     mark = await read_mark(store)
     keys = load_keys(folder)
+    if mark is None and not await maintenance.has_logs(store):
+        raise BadInput(
+            say("Redis at {redis} holds no referee's data. Check --data and --redis.", redis=name_of(store))
+        )
     await check(store, keys, folder / KEYS_FILE, mark)
     return keys
 
@@ -92,21 +104,17 @@ async def check(store: Store, keys: Keys, path: Path, mark: Mark | None) -> None
     if mark is None:
         if await _made_its_tournaments(store, keys) is not False:
             return
-    elif mark.restoring_ms:
-        raise WrongKeys(
-            say(
-                "A restore into Redis at {redis} has not finished. If it was cut off, run `referee admin "
-                "restore` again.",
-                redis=redis,
-            )
-        )
+    elif mark.is_restoring:
+        raise unfinished_restore(store)
     elif ours.follows(mark):
         return
     elif mark.follows(ours):
         raise (OlderSigningKey if ours.has_secret_of(mark) else WrongKeys)(
             say(
-                "{path} is out of date: the keys of Redis at {redis} have been changed since. Copy it from the "
-                "machine where that was done.",
+                "{path} is out of date: the keys of Redis at {redis} have been changed since. Copy "
+                "{file} from "
+                "the machine where that was done. If it is lost for good, run `referee admin adopt-keys`.",
+                file=KEYS_FILE,
                 path=path,
                 redis=redis,
             )
@@ -117,6 +125,16 @@ async def check(store: Store, keys: Keys, path: Path, mark: Mark | None) -> None
         why = say("The data's public key is {public_key}.", public_key=mark.public_keys[-1])
     what = say("{path} doesn't hold the keys of the data in Redis at {redis}.", path=path, redis=redis)
     raise WrongKeys(paragraph(what, why, _way_on()))
+
+
+def unfinished_restore(store: Store) -> WrongKeys:
+    return WrongKeys(
+        say(
+            "A restore into Redis at {redis} has not finished. If it was cut off, run `referee admin "
+            "restore` again.",
+            redis=name_of(store),
+        )
+    )
 
 
 async def _made_its_tournaments(store: Store, keys: Keys) -> bool | None:
@@ -134,7 +152,8 @@ async def _made_its_tournaments(store: Store, keys: Keys) -> bool | None:
 
 def _way_on() -> str:
     return say(
-        "Check --data and --redis. Copy {keys} and {token} from another of this referee's machines, or get the "
+        "Check --data and --redis. Copy {keys} and {token} from another of this referee's machines, "
+        "or get the "
         "keys from a backup with `referee admin restore-keys`. If they are lost for good, run `referee admin "
         "adopt-keys`.",
         keys=KEYS_FILE,

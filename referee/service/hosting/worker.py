@@ -22,18 +22,17 @@ import uvloop
 
 from referee import capacity
 from referee.errors import BadInput
-from referee.service.auth.keys import load_keys
+from referee.service.auth.following import following_keys
+from referee.service.auth.keys import Keys
 from referee.service.background.chores import doing
 from referee.service.hosting.json_log import logging_json
 from referee.service.hosting.server import Running, Settings, serving
 from referee.service.logs.archived import StoreWithArchive
-from referee.service.logs.matches import Matches
 
 logger = logging.getLogger("referee.service.hosting.worker")
 
 METRICS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 READY = "ready"
-_KEY_POLL_SECONDS = 0.5
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,8 +53,18 @@ class Job:
 
 @asynccontextmanager
 async def working(job: Job, *, shares_ports: bool = False) -> AsyncIterator[Running]:
+    async with (
+        following_keys(Path(job.folder), job.redis_url, job.replicas) as follower,
+        _serving(job, follower.keys, shares_ports) as running,
+        doing({"keys": partial(follower.run, running.matches)}),
+    ):
+        yield running
+
+
+@asynccontextmanager
+async def _serving(job: Job, keys: Keys, shares_ports: bool) -> AsyncIterator[Running]:
     settings = Settings(
-        load_keys(Path(job.folder)),
+        keys,
         job.organiser_token,
         job.host,
         job.port,
@@ -73,30 +82,10 @@ async def working(job: Job, *, shares_ports: bool = False) -> AsyncIterator[Runn
     try:
         async with (
             serving(store, settings) as running,
-            doing({"keys": partial(_follow_rotations, Path(job.folder), running.matches)}),
         ):
             yield running
     finally:
         await store.close()
-
-
-async def _follow_rotations(folder: Path, matches: Matches) -> None:
-    """Every process must soon sign with the new key: a seal by the old one doesn't vouch for its receipts."""
-    complaint = ""
-    while True:
-        await asyncio.sleep(_KEY_POLL_SECONDS)
-        try:
-            keys = await asyncio.to_thread(load_keys, folder)
-            if matches.signer.public_key not in keys.public_keys:
-                raise BadInput(f"{folder} now holds keys that don't follow from it.")
-        except (BadInput, OSError) as error:
-            if complaint != str(error):
-                logger.warning("Still signing with the key that was loaded: %s", complaint := str(error))
-            continue
-        complaint = ""
-        if keys.signer.public_key != matches.signer.public_key:
-            matches.signer = keys.signer
-            logger.info("Signing with a new key", extra={"facts": {"public_key": keys.signer.public_key}})
 
 
 async def _work_until_stopped(job: Job) -> None:

@@ -126,7 +126,7 @@ async def test_a_match_that_changes_while_it_is_written_stays(host, monkeypatch,
 
 async def test_a_match_stays_unless_its_file_reads_back(host, monkeypatch):
     match, _ = await finished_match(host)
-    monkeypatch.setattr("referee_admin.archive.write_whole", lambda path, data: path.write_bytes(data[:-1]))
+    monkeypatch.setattr("referee.files.os.replace", lambda _, path: path.write_bytes(b"something else"))
     with pytest.raises(BadInput, match="doesn't read back"):
         await archive(host)
     assert await host.store.length(f"match:{match.id}") == 4

@@ -14,8 +14,9 @@ from referee.service.hosting.server import serving
 from referee.v1.match_pb2 import TimeControl
 from referee_admin import backup_file
 from referee_admin.archive import Archiver
-from referee_admin.backup import back_up, restore
+from referee_admin.backup import back_up
 from referee_admin.data_folder import open_store
+from referee_admin.restoring import restore
 from referee_cli.output.listings import show_outcome
 from referee_client import Referee
 from referee_replay.verify.bundle import verify_bundle
@@ -93,11 +94,11 @@ async def test_a_backup_amid_play_holds_all_that_was_acknowledged_before_it(host
 async def test_a_round_that_begins_during_a_backup_comes_with_its_matches(host, tmp_path, monkeypatch):
     cup, log_names = await Cup.of(host, 2), maintenance.log_names
 
-    async def with_a_round_in_between(store, kind=""):
+    async def with_a_round_in_between(store, kind="", **options):
         if kind:
             await cup.concede(*await cup.start())
             await cup.points()
-        return await log_names(store, kind)
+        return await log_names(store, kind, **options)
 
     with monkeypatch.context() as patch:
         patch.setattr(maintenance, "log_names", with_a_round_in_between)
@@ -136,7 +137,7 @@ async def test_a_damaged_log_is_named_and_the_rest_is_saved(host, tmp_path):
     outcome = await back_up(host.folder, "", tmp_path / "backup.gz")
     assert show_outcome(outcome, "", as_json=True) == 1
     assert sorted(problem.split()[4] for problem in outcome.problems) == sorted([wrong_type.id, forged.id])
-    saved = {item.name for item in backup_file.read_items(tmp_path / "backup.gz")}
+    saved = {item.name for item in backup_file.read_items(tmp_path / "backup.gz.partial")}
     assert saved == {f"match:{good.id}", f"match:{forged.id}"}
 
 

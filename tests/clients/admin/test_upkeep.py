@@ -6,8 +6,9 @@ from chaos.fleets import Layout, running_fleet
 from referee.service.auth.keys import load_keys, rotate_signing_key
 from referee.v1.match_pb2 import TimeControl
 from referee_admin.archive import Archiver, unarchive
-from referee_admin.backup import back_up, restore
+from referee_admin.backup import back_up
 from referee_admin.indexes import rebuild_indexes
+from referee_admin.restoring import restore
 from referee_replay.verify.audit import evidence_files
 from referee_replay.verify.match import verify_match
 from referee_replay.verify.trust import Trust
