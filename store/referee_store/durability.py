@@ -5,7 +5,13 @@ from referee_store.keys import CHANGES_CHANNEL
 from referee_store.redis.discovery import as_fields, info_fields
 from referee_store.redis.routing import Router
 
-_SETTINGS = ("appendonly", "appendfsync", "no-appendfsync-on-rewrite", "maxmemory-policy")
+_SETTINGS = (
+    "appendonly",
+    "appendfsync",
+    "no-appendfsync-on-rewrite",
+    "maxmemory-policy",
+    "aof-load-truncated",
+)
 
 
 async def risks(router: Router) -> list[str]:
@@ -48,6 +54,11 @@ def _of_settings(settings: dict[str, str]) -> list[str]:
         found.append(
             "stops syncing while it rewrites its file (no-appendfsync-on-rewrite yes): "
             "a power cut then loses accepted actions."
+        )
+    if settings.get("appendonly") == settings.get("aof-load-truncated") == "yes":
+        found.append(
+            "mends a torn file by itself (aof-load-truncated yes): "
+            "after a crash in mid-write, a second restart can lose accepted actions."
         )
     if settings.get("maxmemory-policy", "").startswith("allkeys"):
         found.append(

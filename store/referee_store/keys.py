@@ -17,6 +17,10 @@ def shard_of(log: str) -> int:
     return crc32(log.encode()) % SHARDS
 
 
+def is_log_of(shard: int, name: str) -> bool:
+    return bool(_LOG_NAME.fullmatch(name)) and shard_of(name) == shard
+
+
 def shard_key(shard: int, name: str) -> str:
     return f"referee:{{{shard}}}:{name}"
 

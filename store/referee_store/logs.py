@@ -8,6 +8,7 @@ from referee_store import keys, scripts
 from referee_store.errors import Damaged
 from referee_store.redis.routing import Router
 from referee_store.redis.topology import topology_of
+from referee_store.strays import drop_strays
 
 PAGE = 500
 
@@ -53,9 +54,12 @@ class Store:
             *["" if score is None else score for score in indexes.values()],
         )
         try:
-            return bool(await self.router.send(shard, command, changed_log=log))
+            outcome = await self.router.send(shard, command, changed_log=log)
         except Damaged as damage:
             raise await self.explained(log, damage) from None
+        if isinstance(outcome, list):
+            self.router.damage.note(outcome)
+        return bool(outcome)
 
     async def read(
         self, log: str, after: Tip, *, side: bool = False, count: int = PAGE
@@ -88,21 +92,26 @@ class Store:
     async def listed(
         self, index: str, limit: int, *, highest_first: bool = False, after: Listed | None = None
     ) -> list[Listed]:
-        """A page of an index, in order of score and then of name."""
+        """A page of an index, in order of score and then of name. A damaged part of it lists nothing."""
 
         async def of_shard(shard: int) -> list[Listed]:
             first, last, order = ("+inf", "-inf", ("REV",)) if highest_first else ("-inf", "+inf", ())
             ranges: list[tuple[str | int, str | int, int]] = [(first, last, limit)]
             if after is not None:
                 ranges = [(after.score, after.score, -1), (f"({after.score}", last, limit)]
-            found = []
+            found, key = [], keys.index_key(shard, index)
             for start, stop, count in ranges:
-                command = ("ZRANGE", keys.index_key(shard, index), start, stop, "BYSCORE", *order)
-                flat = await self.router.send(shard, (*command, "LIMIT", 0, count, "WITHSCORES"))
-                found += [
-                    Listed(int(float(score)), log.decode())
-                    for log, score in zip(flat[::2], flat[1::2], strict=True)
-                ]
+                command = ("ZRANGE", key, start, stop, "BYSCORE", *order, "LIMIT", 0, count, "WITHSCORES")
+                try:
+                    flat = await self.router.send(shard, command)
+                except Damaged:
+                    self.router.damage.note([key])
+                    return []
+                scores = dict(zip(flat[::2], map(float, flat[1::2]), strict=True))
+                unfit = [log for log, score in scores.items() if abs(score) > 2**53 or score % 1]
+                if await drop_strays(self.router, shard, key, scores, unfit):
+                    return await of_shard(shard)
+                found += [Listed(int(score), log.decode()) for log, score in scores.items()]
             return found
 
         merged = [one for found in await asyncio.gather(*map(of_shard, range(keys.SHARDS))) for one in found]
@@ -117,10 +126,11 @@ class Store:
         await self.router.send(shard, command)
 
     async def ping(self) -> None:
-        """Reads from every primary: PING is answered even by a node that would serve no data."""
+        """Whether every primary would take a write: PING is answered even by a node that serves no data."""
         shards = {node: shard for shard, node in enumerate(await self.router.nodes())}.values()
+        probe = ("EVALSHA", scripts.PROBE.sha, 1)
         await asyncio.gather(
-            *(self.router.send(shard, ("EXISTS", keys.shard_key(shard, "pulse"))) for shard in shards)
+            *(self.router.send(shard, (*probe, keys.shard_key(shard, "probe"))) for shard in shards)
         )
 
     async def close(self) -> None:

@@ -54,6 +54,11 @@ local held, leads, shortened = redis.call('ZRANGE', KEYS[4], 0, -1, 'WITHSCORES'
 for at = 1, #held, 2 do
     local log, lead = held[at], tonumber(held[at + 1])
     local deadline = has_index and redis.call('ZSCORE', KEYS[1], log)
+    if lead > 2 ^ 48 then
+        discard(KEYS[4])
+        leads = {}
+        break
+    end
     if silence > tonumber(ARGV[2]) then
         lead = lead - silence
         if lead > 0 then redis.call('ZADD', KEYS[4], lead, log) else redis.call('ZREM', KEYS[4], log) end

@@ -7,6 +7,7 @@ from referee_store import keys, time_scripts
 from referee_store.errors import Damaged
 from referee_store.redis.routing import Router
 from referee_store.scripts import Script
+from referee_store.strays import drop_strays
 
 
 class Reading(NamedTuple):
@@ -51,19 +52,18 @@ class Times:
         )
         self._router.damage.note(damaged)
         return Pulse(
-            [log.decode() for log in due],
+            await self._logs(shard, index, due),
             [(int(start), int(end)) for start, end in map(bytes.split, silences)],
             int(last),
             not last.startswith(b"0"),
-            {log.decode(): lead for log, lead in zip(leads[::2], leads[1::2], strict=True)},
-            [log.decode() for log in shortened],
+            {log.decode(errors="replace"): lead for log, lead in zip(leads[::2], leads[1::2], strict=True)},
+            await self._logs(shard, index, shortened),
         )
 
     async def set_back(self, shard: int, index: str, now: int) -> list[str]:
         """Ends the shard's pulse and silences at `now`. Returns all the logs in the index."""
-        return [
-            log.decode() for log in await self._run(time_scripts.SET_BACK, shard, _pulse_keys(index), now)
-        ]
+        listed = await self._run(time_scripts.SET_BACK, shard, _pulse_keys(index), now)
+        return await self._logs(shard, index, listed)
 
     async def lead(self, log: str, least: int) -> int:
         """Gives a log a lead, unless it has a longer one, and returns what it has."""
@@ -81,6 +81,12 @@ class Times:
 
         found = enumerate(await asyncio.gather(*map(of_shard, range(keys.SHARDS))))
         return {shard: int(at) for shard, at in found if at.isdigit() and not at.startswith(b"0")}
+
+    async def _logs(self, shard: int, index: str, members: list[bytes]) -> list[str]:
+        if not members:
+            return []
+        strays = await drop_strays(self._router, shard, keys.index_key(shard, index), members)
+        return [log.decode() for log in members if log not in strays]
 
     async def _run(self, script: Script, shard: int, names: list[str], *arguments: str | int) -> Any:
         named = [keys.shard_key(shard, name) for name in names]

@@ -38,6 +38,7 @@ def test_sentinels_have_credentials_of_their_own_and_share_the_tls_settings():
     assert address.sentinel_options == {
         "password": "w@tch",
         "ssl_ca_certs": "/ca.pem",
+        "ssl_names": ["a"],
         "connection_class": address.options["connection_class"],
     }
     assert address.name == "rediss+sentinel://a/main/2"

@@ -45,15 +45,15 @@ def start(redis_program, tmp_path):
 
 
 @pytest.fixture
-def certificate(tmp_path):
-    """With its key, in one file."""
+def certificate(tmp_path, request):
+    """With its key, in one file. It is for 127.0.0.1, unless the test gives a host name."""
+    host = getattr(request, "param", "")
+    subject = x509.DNSName(host) if host else x509.IPAddress(ipaddress.ip_address("127.0.0.1"))
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
     name, day = x509.Name.from_rfc4514_string("CN=redis"), datetime.timedelta(days=1)
     signed = (
         x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-        .add_extension(
-            x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))]), False
-        )
+        .add_extension(x509.SubjectAlternativeName([subject]), False)
         .sign(key, hashes.SHA256())
     )
     pem = serialization.Encoding.PEM
@@ -101,6 +101,24 @@ async def test_a_cluster_over_tls_with_a_password(start, certificate):
     await node.ask("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
     await node.ask("CONFIG", "SET", "requirepass", "secret")
     await check_works(url)
+
+
+@pytest.mark.parametrize("certificate", ["localhost"], indirect=True)
+async def test_certificates_for_host_names_serve_for_nodes_that_are_announced_by_address(start, certificate):
+    node = await start(tls=certificate)
+    sentinel = await start({"tls-replication": "yes"}, watching=node.public_port, tls=certificate)
+    announced = {"cluster-enabled": "yes", "tls-cluster": "yes", "cluster-announce-ip": "127.0.0.1"}
+    member = await start(announced, tls=certificate)
+    await member.ask("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
+    for form in (
+        f"rediss+sentinel://{{}}:{sentinel.public_port}/main?ssl_ca_certs={certificate}",
+        f"rediss+cluster://{{}}:{member.public_port}?ssl_ca_certs={certificate}",
+    ):
+        await check_works(form.format("localhost"))
+        by_address = form.format("127.0.0.1")
+        assert "none of 127.0.0.1, other. Add ssl_names=" in await refusal_of(f"{by_address}&ssl_names=other")
+        async with opened(f"{by_address}&ssl_names=other,localhost") as store:
+            assert await store.read_all(LOG) == entries(1)
 
 
 async def test_the_wrong_kind_of_server_is_named(start):

@@ -25,6 +25,7 @@ async def fleet(redis_program, tmp_path):
         ("appendonly", "no", "a crash loses every action"),
         ("appendfsync", "everysec", "a power cut loses"),
         ("no-appendfsync-on-rewrite", "yes", "a power cut then loses"),
+        ("aof-load-truncated", "yes", "a second restart can lose"),
         ("maxmemory-policy", "allkeys-lru", "whole matches are lost"),
     ],
 )

@@ -55,7 +55,9 @@ def file_in_use(folder):
     return file
 
 
-@pytest.mark.parametrize("name", ["data", "my 'data' \"大会\" 100%?#", "/".join(["a long way down"] * 12)])
+@pytest.mark.parametrize(
+    "name", [os.fsdecode(b"caf\xe9"), "my 'data' \"大会\" 100%?#", "/".join(["a long way down"] * 12)]
+)
 async def test_data_outlives_a_restart_whatever_the_folder_is_called(redis_program, tmp_path, name):
     await write(redis_program, tmp_path / name, 3)
     assert await read(redis_program, tmp_path / name) == entries(3)

@@ -15,6 +15,8 @@ def install(tmp_path, monkeypatch):
         raise OSError("no route to the channel")
 
     monkeypatch.delenv("REFEREE_REDIS_SERVER", raising=False)
+    for name in ("https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "cache")
     monkeypatch.setattr(rattler, "solve", offline)
@@ -63,3 +65,15 @@ async def test_half_an_install_is_begun_again_and_a_failure_says_what_to_do(inst
     with pytest.raises(Unavailable, match=r"no route to the channel\nInstall redis-server"):
         await find_redis_server(said.append)
     assert "installing conda-forge's" in said[0]
+
+
+async def test_without_a_home_it_goes_among_the_temporary_files_and_a_proxy_is_named(
+    install, tmp_path, monkeypatch
+):
+    (tmp_path / "cache").touch()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setenv("https_proxy", "http://ann:secret@proxy.invalid:3128")
+    said = []
+    with pytest.raises(Unavailable, match=r"The proxy http://proxy\.invalid:3128 is set"):
+        await find_redis_server(said.append)
+    assert f"into {tmp_path}/referee-" in said[0]

@@ -1,4 +1,4 @@
-"""The standard health service, which follows Redis."""
+"""The standard health service, which follows whether Redis would take a write."""
 
 import logging
 
@@ -16,20 +16,23 @@ class Health:
         self.servicer = health.aio.HealthServicer()
         self._store = store
         self._services = ("", *services)
-        self._was_healthy = True
+        # What has been logged since Redis last took writes.
+        self._causes: set[str] = set()
 
     async def check(self) -> bool:
-        trouble = None
         try:
             await self._store.ping()
         except Unavailable as error:
-            trouble = error
-        if trouble is not None and self._was_healthy:
-            logger.error("Not serving: %s", trouble)
-        elif trouble is None and not self._was_healthy:
-            logger.info("Serving again: Redis answers")
-        self._was_healthy = trouble is None
-        status = HealthCheckResponse.SERVING if self._was_healthy else HealthCheckResponse.NOT_SERVING
+            # A lost connection is worded in many ways, and is one cause.
+            cause = "lost" if "can't be reached" in str(error) else str(error)
+            if cause not in self._causes:
+                logger.error("Not serving: %s", error)
+            self._causes.add(cause)
+        else:
+            if self._causes:
+                logger.info("Serving again: Redis takes writes")
+            self._causes.clear()
+        status = HealthCheckResponse.NOT_SERVING if self._causes else HealthCheckResponse.SERVING
         for service in self._services:
             await self.servicer.set(service, status)
-        return self._was_healthy
+        return not self._causes

@@ -35,7 +35,7 @@ def _gauge(name: str, meaning: str) -> Gauge:
     return Gauge(f"referee_{name}", meaning, registry=REGISTRY, multiprocess_mode="livesum")
 
 
-_healthy_workers = _gauge("healthy_workers", "Workers that reach Redis.")
+_healthy_workers = _gauge("healthy_workers", "Workers whose Redis takes writes.")
 _open_calls = _gauge("open_calls", "Calls under way, streams included.")
 _logs_in_memory = _gauge("logs_in_memory", "Matches and tournaments in memory.")
 _memory_bytes = _gauge("memory_bytes", "The workers' resident memory.")

@@ -1,18 +1,18 @@
 """A Redis of our own: a child process on a private socket, which syncs every write."""
 
 import asyncio
-import fcntl
 import hashlib
 import logging
 import os
 import subprocess
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import IO
 from urllib.parse import quote
 
+from referee_store.embedded import disk
+from referee_store.embedded.system import check_supported, private_folder, take
 from referee_store.errors import Unavailable
 
 logger = logging.getLogger(__name__)
@@ -31,6 +31,7 @@ _SETTINGS = {
 _WITH_WATCHER = 'exec 3<&0; (read _ <&3; kill $$ 2>/dev/null) & exec "$@" 3<&-'
 _LONGEST_SOCKET_PATH = 100
 _POLL_SECONDS = 0.02
+_DISK_POLL_SECONDS = 0.5
 _HANDOVER_SECONDS = 30
 
 
@@ -43,14 +44,15 @@ class FolderInUse(Unavailable):
 @asynccontextmanager
 async def embedded_redis(program: str, folder: Path) -> AsyncIterator[str]:
     """Runs Redis on `folder`, starting it again whenever it dies. Yields its URL."""
+    check_supported()
     folder = folder.resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     server = _Server(program, folder)
     with ExitStack() as locks:
-        if not _take(locks.enter_context((folder / "owner.lock").open("w"))):
+        if not take(locks.enter_context((folder / "owner.lock").open("ab"))):
             raise FolderInUse(folder, server.url)
         # Redis inherits this lock, so it is held until the last owner's Redis has really gone.
-        files_lock = locks.enter_context((folder / "files.lock").open("w"))
+        files_lock = locks.enter_context((folder / "files.lock").open("ab"))
         await _wait_for(files_lock, folder)
         try:
             await server.start(files_lock)
@@ -70,9 +72,9 @@ class _Server:
         self._log_file = folder / "redis.log"
         self._socket = _socket_path(folder)
         self._process: subprocess.Popen[bytes] | None = None
-        self.url = f"unix://{quote(str(self._socket))}"
+        self.url = f"unix://{quote(bytes(self._socket))}"
 
-    async def start(self, files_lock: IO[str]) -> None:
+    async def start(self, files_lock: IO[bytes]) -> None:
         """A crash can leave half a write, never acknowledged, at the end of the file. Redis can drop it.
 
         But it drops only the torn command, and leaves that command's MULTI open: the next start would then
@@ -85,11 +87,15 @@ class _Server:
                 await self._launch(files_lock, self._socket.with_suffix(".mend"), may_truncate=True)
             await self._launch(files_lock, self._socket)
 
-    async def keep_alive(self, files_lock: IO[str]) -> None:
+    async def keep_alive(self, files_lock: IO[bytes]) -> None:
         while True:
             await asyncio.sleep(0.2)
             if self._process is None or self._process.poll() is not None:
-                logger.warning("The embedded Redis has stopped: starting it again")
+                await self._wait_for_room()
+                logger.warning(
+                    "The embedded Redis has stopped: starting it again",
+                    extra={"facts": {"last_words": self._last_words()}},
+                )
                 try:
                     await self.start(files_lock)
                 except (Unavailable, OSError) as error:
@@ -106,7 +112,21 @@ class _Server:
                 self._process.wait()
             self._process = None
 
-    async def _launch(self, files_lock: IO[str], socket: Path, may_truncate: bool = False) -> None:
+    async def _wait_for_room(self) -> None:
+        """Started on a full disk, Redis would look healthy between one failed write and the next."""
+        if why := await asyncio.to_thread(disk.why_unwritable, self._folder):
+            logger.error("Redis can't write in %s: %s. It is started again when it can", self._folder, why)
+            async with disk.refusing(self._socket, why):
+                while await asyncio.to_thread(disk.why_unwritable, self._folder):  # noqa: ASYNC110
+                    await asyncio.sleep(_DISK_POLL_SECONDS)
+
+    def _last_words(self) -> str:
+        with suppress(OSError), self._log_file.open("rb") as file:
+            file.seek(max(0, self._log_file.stat().st_size - 4_000))
+            return "\n".join(file.read().decode(errors="replace").strip().splitlines()[-3:])
+        return ""
+
+    async def _launch(self, files_lock: IO[bytes], socket: Path, may_truncate: bool = False) -> None:
         await self.stop()
         settings = {
             **_SETTINGS,
@@ -130,8 +150,11 @@ class _Server:
             )
         while not await _answers(socket):
             if self._process.poll() is not None:
-                last_words = self._log_file.read_text(errors="replace").strip().splitlines()[-3:]
-                raise Unavailable("\n".join([f"Redis didn't start on {self._folder}. It said:", *last_words]))
+                why = disk.why_unwritable(self._folder)
+                cause = f", where it can't write: {why}" if why else ""
+                raise Unavailable(
+                    f"Redis didn't start on {self._folder}{cause}. It said:\n{self._last_words()}"
+                )
             await asyncio.sleep(_POLL_SECONDS)
 
 
@@ -146,17 +169,9 @@ async def _answers(socket: Path) -> bool:
     return False
 
 
-def _take(lock: IO[str]) -> bool:
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
-
-
-async def _wait_for(lock: IO[str], folder: Path) -> None:
+async def _wait_for(lock: IO[bytes], folder: Path) -> None:
     for _ in range(int(_HANDOVER_SECONDS / _POLL_SECONDS)):
-        if _take(lock):
+        if take(lock):
             return
         await asyncio.sleep(_POLL_SECONDS)
     raise Unavailable(f"An earlier Redis still holds {folder}. Its process id is in redis.pid there.")
@@ -164,14 +179,13 @@ async def _wait_for(lock: IO[str], folder: Path) -> None:
 
 def _socket_path(folder: Path) -> Path:
     inside = folder / "redis.sock"
-    if len(bytes(inside)) <= _LONGEST_SOCKET_PATH:
+    # A URL can only name a path that is UTF-8.
+    if len(bytes(inside)) <= _LONGEST_SOCKET_PATH and bytes(inside).decode(errors="replace") == str(inside):
         return inside
-    name = Path(f"referee-{os.getuid()}", f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.sock")
-    outside = tempfile.gettempdir() / name
-    if len(bytes(outside)) > _LONGEST_SOCKET_PATH:
-        outside = "/tmp" / name
-    outside.parent.mkdir(mode=0o700, exist_ok=True)
-    found = outside.parent.lstat()
-    if found.st_uid != os.getuid() or found.st_mode & 0o077:
-        raise Unavailable(f"{outside.parent} must belong to you alone, to hold Redis's socket.")
-    return outside
+    name = f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.sock"
+    # Under sudo, the socket is where the folder's owner has it.
+    owner = os.getuid() or folder.stat().st_uid
+    with suppress(OSError):
+        if len(bytes(outside := private_folder(owner) / name)) <= _LONGEST_SOCKET_PATH:
+            return outside
+    return private_folder(owner, "/tmp") / name

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from redis.asyncio.connection import AbstractConnection, Connection, parse_url
 
 from referee_store.errors import BadAddress
+from referee_store.redis.tls import NamedConnection
 
 _FORMS = {
     "": "redis://[USER:PASSWORD@]HOST:PORT[/DB]",
@@ -97,6 +98,11 @@ def _read_hosts(url: str) -> Address:
     nodes = [_with_port(host.strip(), default_port) for host in rest["hosts"].split(",")]
 
     options: dict[str, Any] = dict(parse_url(f"{start['scheme'].lower()}://{rest['query'] or ''}"))
+    if start["scheme"].lower() == "rediss":
+        # The URL's hosts are trusted to say where the data is, so their certificates serve for it too.
+        hosts = [node.rpartition(":")[0].strip("[]") for node in nodes]
+        named = [one.strip() for one in options.get("ssl_names", "").split(",") if one.strip()]
+        options.update(connection_class=NamedConnection, ssl_names=[*named, *hosts])
     sentinel_options = {name: value for name, value in options.items() if name.startswith(("ssl_", "conn"))}
     for name in ("username", "password"):
         if kind == "sentinel" and f"sentinel_{name}" in options:

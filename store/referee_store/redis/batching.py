@@ -15,6 +15,7 @@ from referee_store import scripts
 from referee_store.errors import Damaged, NotRun, Unavailable
 from referee_store.keys import CHANGES_CHANNEL, shard_key
 from referee_store.redis.addresses import Address, connection_to
+from referee_store.redis.causes import trouble
 from referee_store.redis.greeting import greet
 
 Command = tuple[str | bytes | int, ...]
@@ -156,14 +157,12 @@ class BatchingConnection:
             if isinstance(error, _REDIRECTIONS):
                 return NotRun(f"Redis at {self._name} is handing this data to another node.")
             kind = NotRun if isinstance(error, _STALE) else Unavailable
-            return kind(f"Redis at {self._name} refuses: {error}")
+            return kind(trouble(self._name, error, TIMEOUT_SECONDS))
 
     def _failure(self, error: Exception) -> Unavailable:
         if isinstance(error, Unavailable):
             return type(error)(str(error))
-        why = str(error) or f"no answer in {TIMEOUT_SECONDS} s"
-        is_lost = isinstance(error, exceptions.ConnectionError | exceptions.TimeoutError | OSError)
-        return Unavailable(f"Redis at {self._name} can't be {'reached' if is_lost else 'used'}: {why}")
+        return Unavailable(trouble(self._name, error, TIMEOUT_SECONDS))
 
 
 def _deliver(batch: list[_Request], replies: list[Any]) -> None:

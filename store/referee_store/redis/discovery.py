@@ -8,6 +8,7 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
 from referee_store.redis.addresses import connection_to
+from referee_store.redis.causes import known_refusal
 
 Answer = TypeVar("Answer")
 
@@ -34,7 +35,7 @@ class Discovery:
             try:
                 answers.append(await question(self._connections[node], node))
             except (RedisError, OSError) as error:
-                reasons[node] = str(error).rstrip(".")
+                reasons[node] = known_refusal(error) or str(error).rstrip(".")
 
         tasks = pending = {asyncio.create_task(ask_one(node)) for node in reasons}
         try:

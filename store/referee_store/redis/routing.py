@@ -24,6 +24,8 @@ class Router:
         # Lets a process tell its own announcements from others'.
         self.origin = secrets.token_hex(8)
         self.damage = Damage()
+        # While it is set, every command fails with it.
+        self.refusal = ""
         self._connections: dict[str, BatchingConnection] = {}
         self._nodes: list[str] = []
         self._first_look = asyncio.Lock()
@@ -32,6 +34,8 @@ class Router:
 
     async def send(self, shard: int, command: Command, changed_log: str | None = None) -> Any:
         """A command is sent again only if Redis said that it didn't run."""
+        if self.refusal:
+            raise Unavailable(self.refusal)
         resends = 0
         while True:
             nodes = self._nodes or await self.nodes()
