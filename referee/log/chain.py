@@ -8,7 +8,8 @@ from google.protobuf.message import DecodeError
 from referee.locales.wording import say
 from referee.v1.log_pb2 import Link
 
-SALT_BYTES = 16
+# More than earlier releases wrote, which `badges` relies on.
+SALT_BYTES = 18
 
 
 class Linked(Protocol):

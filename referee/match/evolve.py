@@ -8,6 +8,7 @@ from typing import Any
 from referee.games.by_hand import Aside, by_hand_of
 from referee.games.registry import find_game
 from referee.games.seats import Seat, other, replaced
+from referee.log.badges import badge_of
 from referee.match import versions
 from referee.match.clocks import Clocks
 from referee.match.lobby import Lobby
@@ -32,7 +33,7 @@ def evolve(state: MatchState | None, record: Record, past: Sequence[MatchState] 
     """`past` holds the states after records 1, 2 and so on. Only a rewind needs it, up to its target."""
     seq, now, command = record.link.seq, record.link.time_ms, record.command
     if state is None:
-        state = _before_the_start(command.begin, now)
+        state = _before_the_start(command.begin, now, badge_of(record))
     game, still_asked = state.game, state.waiting_for
     was_waiting = state.lobby is not None
     kind = command.WhichOneof("kind")
@@ -107,7 +108,7 @@ def _renewed(clocks: Clocks, before: MatchState, play: Any, answered: Sequence[S
     return clocks.interrupted(now.interrupted) if now.interrupted else clocks
 
 
-def _before_the_start(setup: Setup, now: int) -> MatchState:
+def _before_the_start(setup: Setup, now: int, badge: str) -> MatchState:
     game = find_game(setup.game)
     letterhead = View(
         match_id=setup.match_id,
@@ -121,7 +122,7 @@ def _before_the_start(setup: Setup, now: int) -> MatchState:
     # Copied field by field: a part of a message keeps the whole of it in memory.
     private = ("seed", setup.WhichOneof("materials"))
     public = Setup(**{field.name: value for field, value in setup.ListFields() if field.name not in private})
-    heading = Heading(game, public, now, letterhead)
+    heading = Heading(game, public, now, letterhead, badge)
     clocks = Clocks.start(setup.time_control, now)
     play, signing = game.start(setup), Signing() if setup.signed else None
     lobby = Lobby() if setup.waits_for_both else None

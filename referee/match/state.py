@@ -63,6 +63,8 @@ class Heading(NamedTuple):
     created_ms: int
     # The part of every view that is the same for all.
     letterhead: match_pb2.View
+    # Of its first record: its seats' tokens carry it.
+    badge: str = ""
 
 
 class MatchState(NamedTuple):

@@ -64,6 +64,6 @@ async def _epoch_of(store: Store, node: str, slots: set[int]) -> str:
             held.update(slot for slot in slots if int(first) <= slot <= int(last or first))
     if moving := slots - held:
         raise Unavailable(
-            f"Redis at {node} is handing slot {min(moving)} to another node. Run this again once it has moved."
+            f"Redis at {node} is handing slot {min(moving)} to another node. Run this again when it has."
         )
     return str(own[6])

@@ -7,7 +7,15 @@ from referee.v1.log_pb2 import ROLE_ORGANISER
 from referee.v1.match_pb2 import REFUSAL_CODE_OTHER_KEY
 from referee.v1.tournament_pb2 import FreedPlace, TournamentCommand
 from referee_replay import verify_evidence
-from tests.cheating.victims import FALSE_KEY, Played, as_seat, exported, minted, signed_cup, signed_match
+from tests.cheating.victims import (
+    FALSE_KEY,
+    Played,
+    as_first_entrant,
+    as_seat,
+    exported,
+    signed_cup,
+    signed_match,
+)
 from tests.support.caveats import codes, with_code
 from tests.support.forgery import Forgery, changed
 
@@ -81,7 +89,7 @@ async def test_in_an_event_a_seat_takes_only_the_key_of_its_place(service):
 
 async def test_a_place_claimed_first_is_caught_by_its_players_key(service):
     cup, players = await signed_cup(service, 2)
-    await minted(service, "player", cup.id, "1", "0").tournaments.claim()
+    await as_first_entrant(service, cup).tournaments.claim()
     assert (await cup.players["1"].tournaments.claim()).refused.code == REFUSAL_CODE_OTHER_KEY
     played = Played(await cup.tournaments.export(cup.id), service.settings.keys.signer, players)
     assert played.audit(played.evidence, receipts_of="1").verified

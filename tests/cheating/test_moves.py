@@ -14,7 +14,7 @@ from referee.v1.match_service_pb2 import SubmitActionRequest
 from referee.v1.match_service_pb2_grpc import MatchServiceStub
 from referee_client import signed_requests as requests
 from referee_replay import verify_evidence
-from tests.cheating.victims import FALSE_KEY, as_seat, exported, minted, signed_match
+from tests.cheating.victims import FALSE_KEY, as_first_entrant, as_seat, exported, signed_match
 from tests.support.caveats import codes, with_code
 from tests.support.forgery import Forgery, changed
 from tests.support.tournaments import Cup
@@ -179,7 +179,7 @@ async def test_a_match_of_an_unsigned_event_played_in_a_players_absence_is_named
     cup = await Cup.of(service, 2)
     kept = await cup.players["1"].tournaments.receipt()
     (pairing,) = await cup.start()
-    await minted(service, "player", cup.id, "1", "0").act(pairing.match_id, "concede")
+    await as_first_entrant(service, cup).act(pairing.match_id, "concede")
     audit = verify_evidence(await cup.tournaments.export(cup.id), receipts=[kept])
     assert [(one.match_id, one.seq) for one in with_code(audit, "actions_without_receipt")] == [
         (pairing.match_id, 2)

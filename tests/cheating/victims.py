@@ -7,6 +7,7 @@ from typing import NamedTuple
 from referee.games.seats import SEATS, letter
 from referee.log.signing import Signer
 from referee.service.auth.tokens import Tokens
+from referee.service.logs.match_log import MatchLog
 from referee.v1.match_pb2 import TimeControl
 from referee_client import PlayerKey
 from referee_client.bots import best_bot, play_seat
@@ -59,8 +60,14 @@ def minted(service, *claims, key=FALSE_KEY):
     return service.organiser.with_token(token, key=key)
 
 
+def as_first_entrant(service, cup):
+    """The operator reads in the log all that a token says."""
+    return minted(service, *cup.players["1"].token.split(".")[:-1])
+
+
 def as_seat(service, match_id, seat):
-    return minted(service, "seat", match_id, letter(seat))
+    badge = service.running.matches.cache.get(MatchLog, match_id).latest.heading.badge
+    return minted(service, "seat", match_id, letter(seat), badge)
 
 
 def own_device(client):

@@ -99,7 +99,7 @@ class Caller(NamedTuple):
 
     def seat_in(self, match: MatchState) -> Seat:
         setup = match.setup
-        if self.match_id == setup.match_id:
+        if self.match_id == setup.match_id and self.badge == match.heading.badge:
             return self.seat
         table = setup.tournament
         if self.tournament_id and self.tournament_id == table.tournament_id:
@@ -167,8 +167,8 @@ class Access:
         self.objection = ""
         self.rates = Rates(limits.CALLS_PER_SECOND_PER_TOKEN, Saying("with this token"))
 
-    def seat_token(self, match_id: str, seat: Seat) -> str:
-        return self.tokens.mint("seat", match_id, letter(seat))
+    def seat_token(self, match: MatchState, seat: Seat) -> str:
+        return self.tokens.for_seat(match.setup.match_id, letter(seat), match.heading.badge)
 
     def judge_token(self, badge: str) -> str:
         return self.tokens.mint("judge", badge)

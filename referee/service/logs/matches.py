@@ -19,7 +19,7 @@ from referee.match.state import MatchState
 from referee.match.versions import Versions, ready_to_log
 from referee.service.background.outages import Outages
 from referee.service.clock import Clock
-from referee.service.failures import NotFound, RequestIdReused
+from referee.service.failures import NotFound, RequestIdReused, TryAgain
 from referee.service.library.libraries import Libraries
 from referee.service.logs.cache import LogCache
 from referee.service.logs.cached_log import Stale
@@ -124,12 +124,20 @@ class Matches:
         """`check` may raise Refusal, on the very state that the command is decided on."""
         check_length(command.request_id, limits.ID_CHARACTERS, say("The request id"))
         check_length(command.prompt_id, limits.ID_CHARACTERS, say("The prompt id"))
-        return await log.change(partial(self._attempt, log, command, check), from_cache=True)
+        badge = log.latest.heading.badge
+        return await log.change(partial(self._attempt, log, command, check, badge), from_cache=True)
 
     async def _attempt(
-        self, log: MatchLog, command: Command, check: Callable[[MatchState], None] | None, is_fresh: bool
+        self,
+        log: MatchLog,
+        command: Command,
+        check: Callable[[MatchState], None] | None,
+        badge: str,
+        is_fresh: bool,
     ) -> Verdict:
         """An append proves that the cached state was current. Any other answer needs a fresh read."""
+        if log.latest.heading.badge != badge and command.role == ROLE_PLAYER:
+            raise TryAgain(say("This match was lost, and another has been made with its id."))
         key = MATCH.request_key(record := Record(command=command))
         if key in log.requests or key in log.refused_requests:
             if not is_fresh:

@@ -56,10 +56,10 @@ class MatchService(MatchServiceServicer):
     async def CreateMatch(self, request: pb.CreateMatchRequest, context: Context) -> pb.CreateMatchResponse:
         (await self._access.caller(context)).as_organiser(SERVER)
         match_id = self._access.tokens.derive_id("match", request.request_id)
-        await self._matches.create(request, match_id)
+        match = (await self._matches.create(request, match_id)).latest
         response = pb.CreateMatchResponse(match_id=match_id)
         for seat in SEATS:
-            response.seats.add(seat=seat, token=self._access.seat_token(match_id, seat))
+            response.seats.add(seat=seat, token=self._access.seat_token(match, seat))
         return response
 
     async def StartPractice(
@@ -67,7 +67,8 @@ class MatchService(MatchServiceServicer):
     ) -> pb.StartPracticeResponse:
         await self._access.caller(context)
         match_id = await self._practice.start(request, sender_of(context))
-        own, bots = (self._access.seat_token(match_id, seat) for seat in SEATS)
+        match = (await self._matches.find(match_id)).latest
+        own, bots = (self._access.seat_token(match, seat) for seat in SEATS)
         return pb.StartPracticeResponse(match_id=match_id, token=own, bot_token=bots)
 
     async def GetView(self, request: pb.GetViewRequest, context: Context) -> pb.GetViewResponse:
@@ -174,7 +175,7 @@ class MatchService(MatchServiceServicer):
             stream = SeatStream(feed, context.read, partial(self._submit_on_stream, caller, log))
             async with aclosing(stream.responses()) as responses:
                 async for response in responses:
-                    if caller.is_revocable and not response.request_id:
+                    if not response.request_id:
                         await self._access.confirm(caller)
                     yield response
 

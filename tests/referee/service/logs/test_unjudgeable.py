@@ -124,7 +124,10 @@ async def test_a_later_tournament_is_left_alone(service, change, tmp_path, tmp_p
     records = await cup.records()
     assert await is_unavailable(anext(cup.tournaments.watch(cup.id)), "later referee")
     assert await is_unavailable(cup.enter(1, 2, 0), "later referee")
-    seat = service.client(Tokens(service.settings.keys.token_secret, "").mint("seat", pairing.match_id, "a"))
+    badge = (await service.running.matches.find(pairing.match_id)).latest.heading.badge
+    seat = service.client(
+        Tokens(service.settings.keys.token_secret, "").for_seat(pairing.match_id, "a", badge)
+    )
     assert (await seat.act(pairing.match_id, "concede")).HasField("accepted")
 
     await other.concede(*await other.start())
