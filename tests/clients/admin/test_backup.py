@@ -1,7 +1,9 @@
 """`referee admin backup` and `restore`."""
 
+import asyncio
 import gzip
 import json
+import resource
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,9 +12,10 @@ import pytest
 from referee.errors import BadInput
 from referee.log.envelope import lines_of
 from referee.service.auth.keys import load_keys, load_or_make_keys
+from referee.service.auth.ownership import keys_to_serve
 from referee.service.hosting.server import serving
 from referee.v1.match_pb2 import TimeControl
-from referee_admin import backup_file
+from referee_admin import backup_file, rekeying
 from referee_admin.archive import Archiver
 from referee_admin.backup import back_up
 from referee_admin.data_folder import open_store
@@ -139,6 +142,65 @@ async def test_a_damaged_log_is_named_and_the_rest_is_saved(host, tmp_path):
     assert sorted(problem.split()[4] for problem in outcome.problems) == sorted([wrong_type.id, forged.id])
     saved = {item.name for item in backup_file.read_items(tmp_path / "backup.gz.partial")}
     assert saved == {f"match:{good.id}", f"match:{forged.id}"}
+    assert not (tmp_path / "backup.gz").exists()
+    restored = await restore(tmp_path / "new", "", tmp_path / "backup.gz.partial")
+    assert any(wrong_type.id in problem for problem in restored.problems)
+
+
+async def test_a_backup_that_is_not_whole_leaves_the_last_one(host, tmp_path, monkeypatch):
+    cup, file, read_whole = await Cup.of(host, 2), tmp_path / "safe" / "backup.gz", maintenance.read_whole
+    (pairing,) = await cup.start()
+    await cup.concede(pairing)
+    await cup.points()
+    lost = await host.match()
+    file.parent.mkdir()
+    await back_up(host.folder, "", file)
+    last = file.read_bytes()
+
+    async def failing(error, mishap):
+        async def read(store, name):
+            await mishap()
+            return await read_whole(store, name)
+
+        with monkeypatch.context() as patch, pytest.raises(error):
+            patch.setattr(maintenance, "read_whole", read)
+            await back_up(host.folder, "", file)
+        assert list(file.parent.iterdir()) == [file]
+
+    async def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+
+    async def interrupt():
+        raise asyncio.CancelledError
+
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    try:
+        await failing(BadInput, fill_the_disk)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    await failing(asyncio.CancelledError, interrupt)
+    await failing(BadInput, lambda: rekeying.rotate_key(host.folder, ""))
+
+    await host.redis.delete(stream_keys(f"match:{lost.id}")[0])
+    await host.redis.xdel(stream_keys(f"match:{pairing.match_id}")[0], "2-0")
+    problems = " ".join((await back_up(host.folder, "", file)).problems)
+    assert f"{lost.id} is gone" in problems
+    assert f"{pairing.match_id} has lost records" in problems
+    assert file.read_bytes() == last
+
+
+async def test_a_restore_that_was_cut_off_is_not_served(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(TypeError):
+        patch.setattr(maintenance, "put", None)
+        await restore(tmp_path, "", FIRST_FORMAT)
+    async with open_store(tmp_path) as store:
+        with pytest.raises(BadInput, match="has not finished"):
+            await keys_to_serve(tmp_path, store)
+    outcome = await restore(tmp_path, "", FIRST_FORMAT)
+    assert not outcome.problems
+    assert (outcome.counts["matches"], outcome.counts["archived_matches"]) == (1, 1)
+    async with open_store(tmp_path) as store:
+        await keys_to_serve(tmp_path, store)
 
 
 async def test_a_restore_overwrites_nothing(host, tmp_path):
@@ -161,12 +223,6 @@ async def test_no_backup_is_taken_of_the_wrong_redis_or_into_the_data_folder(tmp
         await back_up(tmp_path / "data", "", tmp_path / "backup.gz")
     with pytest.raises(BadInput, match="would be lost with it"):
         await back_up(tmp_path / "data", "", tmp_path / "data" / "keys.json")
-
-
-async def test_a_backup_of_the_first_format_restores(tmp_path):
-    outcome = await restore(tmp_path, "", FIRST_FORMAT)
-    assert not outcome.problems
-    assert (outcome.counts["matches"], outcome.counts["archived_matches"]) == (1, 1)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chaos.fleets import Layout, running_fleet
+from chaos.fleets import ClusterFleet, Layout, running_fleet
 from referee.service.auth.keys import load_keys, rotate_signing_key
 from referee.v1.match_pb2 import TimeControl
 from referee_admin.archive import Archiver, unarchive
@@ -13,7 +13,9 @@ from referee_replay.verify.audit import evidence_files
 from referee_replay.verify.match import verify_match
 from referee_replay.verify.trust import Trust
 from referee_store import maintenance
+from referee_store.errors import Unavailable
 from referee_store.keys import index_key, shard_of, stream_keys
+from referee_store.steadiness import steady
 from tests.clients.admin.operating import finished_match, hosted
 from tests.support.processes import referee
 from tests.support.service import eventually, failure_of
@@ -122,3 +124,30 @@ async def test_every_command_works_beyond_one_redis(layout, redis_program, tmp_p
             assert not (await unarchive(new.store, keys, evidence_files([shelves]))).problems
             assert (await rebuild_indexes(new.store)).counts["indexed"] == 12
             assert [await new.organiser.export(match.id) for match in matches] == evidence
+            await check_nothing_is_missed(fleet, new, f"match:{matches[0].id}", file)
+
+
+async def check_nothing_is_missed(fleet, host, name, file):
+    """While a slot moves, and if a server changes under a command, it fails."""
+    shard, last = shard_of(name), file.read_bytes()
+    source, keys = await fleet.primary(shard), load_keys(host.folder)
+    with pytest.raises(Unavailable, match="restarted, failed over or moved"):
+        async with steady(host.store):
+            if not isinstance(fleet, ClusterFleet):
+                (replica,) = await fleet.replicas_of(source)
+                # Away and back, before any Sentinel can notice.
+                await source.ask("REPLICAOF", "127.0.0.1", replica.port)
+                await source.ask("REPLICAOF", "NO", "ONE")
+                return
+            async with fleet.moving(shard, source, next(one for one in fleet.nodes if one is not source)):
+                for command in (
+                    back_up(host.folder, fleet.url, file),
+                    restore(host.folder, fleet.url, file),
+                    rebuild_indexes(host.store),
+                    Archiver(host.store, keys, file.with_name("archive"), 0, 0).run(),
+                ):
+                    with pytest.raises(Unavailable, match="handing"):
+                        await command
+            await fleet.settle()
+    assert file.read_bytes() == last
+    assert (await back_up(host.folder, fleet.url, file)).counts["matches"] == 12
