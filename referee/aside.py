@@ -1,6 +1,7 @@
-"""Work that is too long for an event loop that carries matches."""
+"""Work that is too long for an event loop that carries matches: in a thread, or in a process."""
 
 import asyncio
+import logging
 import sys
 import threading
 import time
@@ -10,6 +11,11 @@ from contextlib import suppress
 from contextvars import copy_context
 from functools import partial
 from typing import TypeVar, TypeVarTuple
+
+from referee import long_calls
+from referee.child import Child
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -53,11 +59,13 @@ _threads = ThreadPoolExecutor(_THREADS, "aside")
 
 
 async def aside(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-    """Computes in a thread, in the caller's language. No one call into C may be long: that holds the GIL.
+    """Computes in a thread, in the caller's language. A call into C that is long must be a `long_call`.
 
     Work that has begun can't be stopped, so a caller who is cancelled waits for it, and keeps its locks.
     """
-    job = _threads.submit(_turns.run, partial(copy_context().run, work, *arguments))
+    context = copy_context()
+    context.run(long_calls.caller.set, _in_a_child)
+    job = _threads.submit(_turns.run, partial(context.run, work, *arguments))
     outcome = asyncio.wrap_future(job)
     try:
         return await asyncio.shield(outcome)
@@ -66,3 +74,20 @@ async def aside(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
             with suppress(Exception):
                 await outcome
         raise
+
+
+async def apart(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """As `Child.call`. A caller who is cancelled ends it. Each takes a core and memory, so take turns."""
+    child = Child()
+    try:
+        return await asyncio.to_thread(lambda: child.call(work, *arguments))
+    finally:
+        child.stop()
+
+
+def _in_a_child(work: Callable[..., T], *arguments: object) -> T:
+    try:
+        return Child().call(work, *arguments)
+    except OSError as error:
+        logger.warning("No child process could do long work, so every call must wait for it: %s", error)
+        return work(*arguments)

@@ -4,7 +4,6 @@ import errno
 import json
 import os
 import stat
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -13,8 +12,9 @@ from pathlib import Path
 from typing import IO
 
 from referee import limits
+from referee.child import Child, ChildEnded
 from referee.errors import BadInput, TooLarge
-from referee.locales.wording import language, say, speaking
+from referee.locales.wording import say
 from referee.text import decoding, workbook
 
 
@@ -69,21 +69,21 @@ def opened(data: bytes) -> bytes | workbook.Sheets:
     """
     if not workbook.is_workbook(data):
         return data
-    command = [sys.executable, "-P", "-c", f"from {__name__} import _open_here; _open_here()", language()]
     try:
-        done = subprocess.run(command, input=data, capture_output=True, check=True)
-    except subprocess.SubprocessError:
-        raise BadInput(say("the workbook is damaged, or far too large: save its table as CSV")) from None
-    found: dict[str, list[list[str]]] | str = json.loads(done.stdout)
-    if isinstance(found, str):
-        raise BadInput(found)
-    return found
+        return Child().call(_open_here, data)
+    except ChildEnded:
+        raise _too_much() from None
 
 
-def _open_here() -> None:
+def _too_much() -> BadInput:
+    return BadInput(say("the workbook is damaged, or far too large: save its table as CSV"))
+
+
+def _open_here(data: bytes) -> workbook.Sheets:
     import resource
 
-    data = sys.stdin.buffer.read()
+    # What the reader says as it crashes is not for the user.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     megabytes = 1 + len(data) // 2**20
     for what, most in (
         (resource.RLIMIT_AS, (384 + 128 * megabytes) * 2**20),
@@ -93,13 +93,12 @@ def _open_here() -> None:
         with suppress(ValueError, OSError):  # Not every system has each.
             resource.setrlimit(what, (most, most))
     try:
-        with speaking(sys.argv[1]):
-            cells = json.dumps(workbook.sheets(data))
+        found = workbook.sheets(data)
     except BadInput as error:
-        cells = json.dumps(str(error))
-    if len(cells) > 32 * megabytes * 2**20:
-        sys.exit(1)
-    print(cells)
+        raise BadInput(str(error)) from None
+    if len(json.dumps(found)) > 32 * megabytes * 2**20:
+        raise _too_much()
+    return found
 
 
 def write_whole(path: Path, data: bytes) -> None:

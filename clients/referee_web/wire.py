@@ -37,18 +37,13 @@ _STATUSES = {
 }
 
 
-async def read_body(request: Request, megabytes: int) -> Json:
-    """`megabytes` counts files before base64 makes them a third larger."""
-    data = await read_bytes(request, megabytes, in_base64(megabytes * MEGABYTE))
-    return await reading(lambda: read_json(data), len(data))
-
-
 def in_base64(size: int) -> int:
     """The room that JSON needs for so many bytes."""
     return size * 4 // 3 + 4096
 
 
 async def read_bytes(request: Request, megabytes: int, limit: int) -> bytearray:
+    """`megabytes` counts files before base64 makes them a third larger."""
     too_large = TooLarge(
         say("That is too large: the console takes {megabytes} MB here.", megabytes=megabytes)
     )

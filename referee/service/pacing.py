@@ -5,13 +5,15 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from typing import TypeVar, TypeVarTuple
 from weakref import WeakKeyDictionary
 
 from referee.aside import aside
 from referee.games.steps import NeedsLonger, quickly
 
+Item = TypeVar("Item")
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
@@ -19,6 +21,8 @@ Arguments = TypeVarTuple("Arguments")
 _SLICE_SECONDS = 0.003
 # So many waiting tasks look at each turn for time left in it. The others sleep.
 _AT_THE_FRONT = 32
+# Enough to share a write to disk, and few enough that their steps in one turn are soon done.
+_AT_ONCE = 8
 
 
 class _Pacer:
@@ -57,6 +61,29 @@ async def pace() -> None:
                     return
     finally:
         pacer.waiting -= 1
+
+
+async def paced(items: Iterable[Item]) -> AsyncIterator[Item]:
+    for item in items:
+        yield item
+        await pace()
+
+
+async def few_at_once(work: Callable[[Item], Awaitable[T]], items: Iterable[Item]) -> list[T]:
+    """As `asyncio.gather`, for many. After a failure, no more are begun."""
+    waiting, outcomes = deque(enumerate(items)), {}
+
+    async def keep_working() -> None:
+        while waiting:
+            at, item = waiting.popleft()
+            await pace()
+            outcomes[at] = await work(item)
+
+    try:
+        await asyncio.gather(*(keep_working() for _ in range(min(_AT_ONCE, len(waiting)))))
+    finally:
+        waiting.clear()
+    return [outcomes[at] for at in range(len(outcomes))]
 
 
 async def here_or_aside(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:

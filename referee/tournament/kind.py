@@ -13,6 +13,7 @@ from referee.match import officials
 from referee.match.versions import Versions
 from referee.statements import player_of
 from referee.tournament import decide, league, penalties, signed_play, versions
+from referee.tournament.badges import with_badges
 from referee.tournament.snapshot import Snapshot
 from referee.tournament.state import DROPPED, State, evolve, with_edited_pins, with_pins
 from referee.v1.log_pb2 import ROLE_JUDGE, ROLE_ORGANISER, ROLE_PLAYER, ROLE_REFEREE
@@ -62,6 +63,7 @@ class _TournamentKind(LogKind[TournamentRecord, Snapshot]):
         before = state or Snapshot(State(), 0, record.link.time_ms, 0)
         after = with_pins(evolve(before.state, record.events), record.command.registration)
         after = with_edited_pins(after, record.command.edit_player, record.events)
+        after = with_badges(before.state, after, record)
         owes = not after.settings.paper and any(map(_concerns_matches, record.events))
         given = penalties.after_record(before.penalties, before.state, record)
         snapshot = replace(

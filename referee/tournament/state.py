@@ -1,25 +1,26 @@
 """A tournament's state, and how events change it. Bookkeeping only: old logs depend on it for ever."""
 
 import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from itertools import chain
-from typing import NamedTuple
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
 
 from referee.errors import BadInput
 from referee.games.seats import NOBODY, Seat
 from referee.locales.wording import say
 from referee.log.holders import Holder
-from referee.text.typed import fold, quoted
-from referee.tournament import lots, results, setting_paths, versions
+from referee.text.typed import quoted
+from referee.tournament import labels, lots, results, setting_paths, versions
 from referee.tournament.tables import Fixture, Table
 from referee.v1 import tournament_pb2 as pb
 from referee.v1.entry_pb2 import SignUpTerms
 from referee.v1.staff_pb2 import StaffMember
 
 __all__ = ["ACTIVE", "DISQUALIFIED", "DROPPED", "Player", "State", "Table", "evolve", "with_pins"]
+
+_T = TypeVar("_T")
 
 ACTIVE = pb.PLAYER_STATUS_ACTIVE
 DROPPED = pb.PLAYER_STATUS_DROPPED
@@ -41,6 +42,8 @@ class Player(NamedTuple):
     # What gave them that status.
     change: pb.StatusChange = pb.StatusChange()
     tokens_replaced: int = 0
+    # Of the record that gave them their token.
+    badge: str = ""
     application_id: str = ""
     deck_changes: int = 0
     checked_in: bool = False
@@ -78,14 +81,27 @@ class State:
     # In a signed event. The seed is empty until the lots are drawn.
     entries_closed: bool = False
     drawn_seed: bytes = b""
-    # The tables of rounds that were taken back, if they had matches; and how many matches there have been.
-    abandoned: tuple[Table, ...] = ()
+    # The rounds that were taken back, if they had matches; and how many matches there have been.
+    undone: tuple[tuple[Table, ...], ...] = ()
     match_count: int = 0
     # `swiss_rounds` and `seeds` as they were before each round.
     before_rounds: tuple[tuple[int, tuple[str, ...]], ...] = ()
     staff: tuple[StaffMember, ...] = ()
     # In a league, by round.
     deadlines: Mapping[int, Deadline] = field(default_factory=dict)
+    # Of its first record, and of the one that gave its sign-up link.
+    badge: str = ""
+    link_badge: str = ""
+    # These follow from the rest, and keep an event's cost from growing with the field. For each of `rounds`
+    # and of `undone`, the number of each match's table.
+    seating: tuple[Mapping[str, int], ...] = ()
+    undone_seating: tuple[Mapping[str, int], ...] = ()
+    meanings: labels.Meanings = field(default_factory=dict)
+
+    @property
+    def abandoned(self) -> tuple[Table, ...]:
+        """The tables of rounds that were taken back, if they had matches."""
+        return tuple(table for table in chain(*self.undone) if table.fixtures)
 
     @property
     def deadline(self) -> Deadline | None:
@@ -136,9 +152,11 @@ class State:
         table = self.table(likely.round, likely.table) if likely else None
         if table and (fixture := table.fixture(match_id)):
             return table, fixture
-        for table in chain(*reversed(self.rounds), self.abandoned):
-            if fixture := table.fixture(match_id):
-                return table, fixture
+        for rounds, seating in ((self.rounds, self.seating), (self.undone, self.undone_seating)):
+            if (at := _round_with(match_id, seating)) is not None:
+                table = rounds[at][seating[at][match_id] - 1]
+                if fixture := table.fixture(match_id):
+                    return table, fixture
         raise BadInput(say("match {match_id} is at none of this event's tables", match_id=match_id))
 
     def stands(self, table: Table) -> bool:
@@ -157,6 +175,9 @@ class State:
         if player_id not in self.players:
             raise BadInput(say("There is no player with the id {player_id}.", player_id=quoted(player_id)))
         return self.players[player_id]
+
+    def numbered(self, number: int) -> Player | None:
+        return next(islice(self.players.values(), number - 1, None), None) if number > 0 else None
 
     def label(self, player_id: str) -> str:
         return self.players[player_id].label
@@ -195,7 +216,7 @@ def _after_entry(state: State, event: pb.TournamentEvent) -> State | None:
             changes = who.deck_changes + bool(edit.deck)
             who = who._replace(name=edit.name or who.name, deck=edit.deck or who.deck, deck_changes=changes)
             # A name can make or end a namesake.
-            return _registered(_with_player(state, who), ()) if edit.name else _with_player(state, who)
+            return _with_named(state, [who]) if edit.name else _with_player(state, who)
         case "sign_up_set":
             terms = event.sign_up_set
             is_closed = not terms.open and (state.sign_up.open or state.decks_closed)
@@ -250,10 +271,10 @@ def _after(state: State, event: pb.TournamentEvent) -> State:
             return _round_started(state if state.rounds else _with_sign_up_closed(state), event.round_started)
         case "reported":
             table, fixture = state.match(event.reported.match_id, event.reported)
-            return _with_table(state, table.with_fixture(fixture.after_report(event.reported)))
+            return _with_fixture(state, table, fixture.after_report(event.reported))
         case "ordered":
             table, fixture = state.match(event.ordered.match_id)
-            return _with_table(state, table.with_fixture(fixture.after_order(event.ordered)))
+            return _with_fixture(state, table, fixture.after_order(event.ordered))
         case "settled":
             settled = event.settled
             return _with_table(
@@ -264,7 +285,9 @@ def _after(state: State, event: pb.TournamentEvent) -> State:
             table = _with_match(
                 state, state.rounds[again.round - 1][again.table - 1], again.match_id, again.chooser
             )
-            return replace(_with_table(state, table), match_count=state.match_count + 1)
+            at = table.round - 1
+            seating = _changed(state.seating, at, {**state.seating[at], again.match_id: table.number})
+            return replace(_with_table(state, table), match_count=state.match_count + 1, seating=seating)
         case "round_undone":
             return _round_undone(state)
         case "finished":
@@ -300,21 +323,17 @@ def _after(state: State, event: pb.TournamentEvent) -> State:
 
 
 def _registered(state: State, entrants: Iterable[pb.Entrant]) -> State:
-    players = dict(state.players)
-    for entrant in entrants:
-        new = Player(entrant.id, entrant.name, entrant.deck, len(players) + 1)
-        players[entrant.id] = new._replace(application_id=entrant.application_id)
-    with_id = {player.id: f"{player.name} ({player.id})" for player in players.values()}
-    # Every text that could stand for a player, and how many it could stand for.
-    meanings = Counter(
-        versions.UNPINNED_BYE_WORDS if state.version in versions.UNPINNED else state.setup.bye_words
+    new = (
+        Player(one.id, one.name, one.deck, number, application_id=one.application_id)
+        for number, one in enumerate(entrants, len(state.players) + 1)
     )
-    for player in players.values():
-        meanings.update({fold(player.name), fold(player.id), fold(with_id[player.id])})
-    for player in players.values():
-        label = player.name if meanings[fold(player.name)] == 1 else with_id[player.id]
-        players[player.id] = player._replace(label=label)
-    return replace(state, players=players)
+    return _with_named(state, new)
+
+
+def _with_named(state: State, named: Iterable[Player]) -> State:
+    bye_words = versions.UNPINNED_BYE_WORDS if state.version in versions.UNPINNED else state.setup.bye_words
+    players, meanings = labels.with_named(state.players, state.meanings, named, set(bye_words))
+    return replace(state, players=players, meanings=meanings)
 
 
 def _round_started(state: State, started: pb.TournamentEvent.RoundStarted) -> State:
@@ -329,6 +348,7 @@ def _round_started(state: State, started: pb.TournamentEvent.RoundStarted) -> St
     return replace(
         state,
         rounds=(*state.rounds, tuple(tables)),
+        seating=(*state.seating, {one.match_id: table.number for table in tables for one in table.fixtures}),
         swiss_rounds=started.swiss_rounds,
         seeds=tuple(started.seeds) or state.seeds,
         match_count=state.match_count + sum(len(table.fixtures) for table in tables),
@@ -338,14 +358,17 @@ def _round_started(state: State, started: pb.TournamentEvent.RoundStarted) -> St
 
 def _round_undone(state: State) -> State:
     swiss_rounds, seeds = state.before_rounds[-1]
+    if seating := state.seating[-1]:
+        undone = (*state.undone, state.rounds[-1])
+        state = replace(state, undone=undone, undone_seating=(*state.undone_seating, seating))
     return replace(
         state,
         rounds=state.rounds[:-1],
+        seating=state.seating[:-1],
         swiss_rounds=swiss_rounds,
         seeds=seeds,
         before_rounds=state.before_rounds[:-1],
         deadlines={number: one for number, one in state.deadlines.items() if number < len(state.rounds)},
-        abandoned=(*state.abandoned, *(table for table in state.rounds[-1] if table.fixtures)),
     )
 
 
@@ -382,14 +405,26 @@ def _with_player(state: State, player: Player) -> State:
     return replace(state, players={**state.players, player.id: player})
 
 
+def _with_fixture(state: State, table: Table, fixture: Fixture) -> State:
+    """The table may be of a round that was taken back."""
+    table = table.with_fixture(fixture)
+    at = None if state.stands(table) else _round_with(fixture.match_id, state.undone_seating)
+    if at is None:
+        return _with_table(state, table)
+    tables = _changed(state.undone[at], table.number - 1, table)
+    return replace(state, undone=_changed(state.undone, at, tables))
+
+
 def _with_table(state: State, table: Table) -> State:
-    if state.abandoned and table.fixtures:
-        first = table.fixtures[0].match_id
-        abandoned = tuple(table if one.fixtures[0].match_id == first else one for one in state.abandoned)
-        if any(one is table for one in abandoned):
-            return replace(state, abandoned=abandoned)
-    rounds = list(state.rounds)
-    tables = list(rounds[table.round - 1])
-    tables[table.number - 1] = table
-    rounds[table.round - 1] = tuple(tables)
-    return replace(state, rounds=tuple(rounds))
+    tables = _changed(state.rounds[table.round - 1], table.number - 1, table)
+    return replace(state, rounds=_changed(state.rounds, table.round - 1, tables))
+
+
+def _round_with(match_id: str, seating: Sequence[Mapping[str, int]]) -> int | None:
+    return next((at for at in reversed(range(len(seating))) if match_id in seating[at]), None)
+
+
+def _changed(things: tuple[_T, ...], at: int, new: _T) -> tuple[_T, ...]:
+    changed = list(things)
+    changed[at] = new
+    return tuple(changed)

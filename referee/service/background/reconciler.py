@@ -11,7 +11,8 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from weakref import WeakKeyDictionary
+from itertools import chain, compress, repeat
+from operator import is_not
 
 from referee.errors import BadInput
 from referee.match.decide import check_still_on
@@ -29,6 +30,7 @@ from referee.service.failures import (
 from referee.service.logs.matches import Matches
 from referee.service.logs.tournament_log import TournamentLog
 from referee.service.logs.tournaments import Tournaments
+from referee.service.pacing import few_at_once
 from referee.tournament import league, pins, two_results, versions
 from referee.tournament.kind import DUE, OWING, TOURNAMENT
 from referee.tournament.snapshot import Snapshot
@@ -44,8 +46,8 @@ logger = logging.getLogger(__name__)
 
 _ROUND_SECONDS = 1
 _PAGE = 256
-# Enough to share a write to disk, and few enough not to hold up the tables that are playing.
-_TABLES_AT_ONCE = 32
+# A pass asks every shard, so the results that come in a rush share one.
+_REST_SECONDS = 0.05
 
 
 class Reconciler:
@@ -56,7 +58,6 @@ class Reconciler:
         self._woken = asyncio.Event()
         self._collecting = asyncio.Lock()
         self._collections_begun = self._last_collection_done = 0
-        self._providing: WeakKeyDictionary[TournamentLog, asyncio.Lock] = WeakKeyDictionary()
         self._unreadable_until: dict[str, int] = {}
         matches.on_result.append(self._on_result)
 
@@ -72,18 +73,21 @@ class Reconciler:
                 pass  # The work is still listed.
             except Exception:
                 logger.exception("Tournaments' results and matches could not be brought up to date")
+            await asyncio.sleep(_REST_SECONDS)
 
     async def reconcile(self) -> None:
         await self._collect()
         for listed in await self._store.listed(DUE, _PAGE):
-            if max(listed.score, self._unreadable_until.get(listed.log, 0)) <= self._matches.clock():
+            if listed.score <= self._matches.clock() and self._may_try(listed):
                 with self._unless_unreadable(listed):
                     await self.current(TOURNAMENT.id_of(listed.log))
         async for page in self._listed(OWING):
             for listed in page:
                 with self._unless_unreadable(listed):
                     log = await self._tournaments.find(TOURNAMENT.id_of(listed.log))
-                    await self._provide_matches(log)
+                    if log.providing.locked():
+                        continue  # A large round is being started, which other events must not wait for.
+                    await self._provide_matches(log, again=self._has_come(log.provide_again_at))
                     if log.is_provided_in_full:
                         await self._store.unindex(OWING, listed)
 
@@ -94,7 +98,9 @@ class Reconciler:
             await self._collect()
             await log.level()
         state = log.latest.state
-        if (due := league.due_at(state)) is not None and due <= self._matches.clock():
+        due = league.due_at(state)
+        # It can't be undone, so not by a clock that is in doubt.
+        if due is not None and due <= self._matches.clock() and self._matches.outages.is_date_sure:
             await self._tournaments.submit(
                 log, TournamentCommand(role=ROLE_REFEREE, pass_deadline=len(state.rounds))
             )
@@ -113,28 +119,30 @@ class Reconciler:
         if match.setup.HasField("tournament"):
             self._woken.set()
 
-    async def _provide_matches(self, log: TournamentLog) -> None:
-        async with self._providing.setdefault(log, asyncio.Lock()):
+    async def _provide_matches(self, log: TournamentLog, *, again: bool = False) -> None:
+        """`again` is for the matches that were out of reach."""
+        async with log.providing:
             snapshot = log.latest
-            if log.provided_seq >= snapshot.owing_seq:
+            if log.provided_seq >= snapshot.owing_seq and (log.is_provided_in_full or not again):
                 return
             state = snapshot.state
             unheard = [
                 (table, fixture)
-                for table, fixture in state.fixtures()
+                for table in _changed_tables(log.provided_state, state)
+                for fixture in table.fixtures
                 if fixture.is_behind and log.provided.get(fixture.match_id) != fixture.errands
             ]
-            done: list[bool] = []
-            for start in range(0, len(unheard), _TABLES_AT_ONCE):
-                batch = unheard[start : start + _TABLES_AT_ONCE]
-                done += await asyncio.gather(*(self._provide(log, state, *match) for match in batch))
+            done = await few_at_once(lambda match: self._provide(log, state, *match), unheard)
             log.provided_seq, log.is_provided_in_full = snapshot.owing_seq, all(done)
+            log.provide_again_at = self._matches.clock() + UNREADABLE_RETRY_MS
+            if all(log.provided.get(fixture.match_id) == fixture.errands for _, fixture in unheard):
+                log.provided_state = state
 
     async def _provide(self, log: TournamentLog, state: State, table: Table, fixture: Fixture) -> bool:
-        """False if it is left to a process that can judge the match."""
-        match_id = fixture.match_id
+        """False if it is left to a process that can judge the match, or until it is out of the archive."""
+        match_id, name = fixture.match_id, MATCH.log_name(fixture.match_id)
         try:
-            if not await self._store.length(MATCH.log_name(match_id)):
+            if not await self._store.length(name):
                 await self._matches.begin(
                     match_id,
                     lambda seed, _: pins.match_setup(state, table, match_id, seed),
@@ -146,9 +154,11 @@ class Reconciler:
             elif ruling := two_results.ruling_for(state, table):
                 command = Command(role=ROLE_ORGANISER, ruling=ruling)
                 await self._matches.submit(await self._matches.find(match_id), command, check_still_on)
-        except Unjudgeable:
+        except (Unjudgeable, Archived):
             return False
-        except (BadInput, AlreadyExists, Archived, DamagedLog, Damaged) as error:
+        except (BadInput, AlreadyExists, DamagedLog, Damaged) as error:
+            if isinstance(error, Damaged) and isinstance(await self._store.explained(name, error), Archived):
+                return False
             # One table must not stop the round. The round's view shows it, and a judge enters its result.
             logger.error(
                 "Match %s of tournament %s is unusable: %s", match_id, state.setup.tournament_id, error
@@ -175,7 +185,7 @@ class Reconciler:
             self._collections_begun += 1
             async for page in self._listed(UNREPORTED):
                 by_tournament = defaultdict(list)
-                for listed, found in zip(page, await asyncio.gather(*map(self._report, page)), strict=True):
+                for listed, found in zip(page, await few_at_once(self._report, page), strict=True):
                     if found is not None:
                         by_tournament[found[0].tournament_id].append((listed, *found))
                 await asyncio.gather(*(self._deliver(*delivery) for delivery in by_tournament.items()))
@@ -211,9 +221,15 @@ class Reconciler:
     async def _listed(self, index: str) -> AsyncIterator[list[Listed]]:
         page = await self._store.listed(index, _PAGE)
         while page:
-            now = self._matches.clock()
-            yield [listed for listed in page if self._unreadable_until.get(listed.log, 0) <= now]
+            yield list(filter(self._may_try, page))
             page = await self._store.listed(index, _PAGE, after=page[-1]) if len(page) == _PAGE else []
+
+    def _may_try(self, listed: Listed) -> bool:
+        return self._has_come(self._unreadable_until.get(listed.log, 0))
+
+    def _has_come(self, retry_at: int) -> bool:
+        """The clock may have been set back meanwhile."""
+        return not 0 < retry_at - self._matches.clock() <= UNREADABLE_RETRY_MS
 
     @contextmanager
     def _unless_unreadable(self, *work: Listed) -> Iterator[None]:
@@ -223,6 +239,14 @@ class Reconciler:
         except UNREADABLE:
             for listed in work:
                 self._unreadable_until[listed.log] = self._matches.clock() + UNREADABLE_RETRY_MS
+
+
+def _changed_tables(before: State, after: State) -> Iterator[Table]:
+    """And perhaps others. What no event has touched is the same object."""
+    for old_rounds, rounds in ((before.rounds, after.rounds), (before.undone, after.undone)):
+        for old, tables in zip(chain(old_rounds, repeat(())), rounds, strict=False):
+            if old is not tables:
+                yield from compress(tables, map(is_not, tables, chain(old, repeat(None))))
 
 
 def _fill_in_reports(

@@ -4,7 +4,6 @@ As a program it reads a Job from standard input, and says on standard output whe
 """
 
 import asyncio
-import gc
 import json
 import logging
 import os
@@ -21,10 +20,12 @@ from pathlib import Path
 import uvloop
 
 from referee import capacity
+from referee.collector import short_collections
 from referee.errors import BadInput
 from referee.service.auth.following import following_keys
 from referee.service.auth.keys import Keys
 from referee.service.background.chores import doing
+from referee.service.hosting.holds import watching_the_loop
 from referee.service.hosting.json_log import logging_json
 from referee.service.hosting.server import Running, Settings, serving
 from referee.service.logs.archived import StoreWithArchive
@@ -75,12 +76,11 @@ async def _serving(job: Job, keys: Keys, shares_ports: bool) -> AsyncIterator[Ru
         practice=job.practice,
         max_connections=job.max_connections,
     )
-    # Short collections of the young, and few of the whole heap, each of which stalls every table.
-    gc.freeze()
-    gc.set_threshold(1_000, 1, 400)
     store = StoreWithArchive(job.redis_url, replicas=job.replicas)
     try:
         async with (
+            short_collections(),
+            watching_the_loop(),
             serving(store, settings) as running,
         ):
             yield running

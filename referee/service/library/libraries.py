@@ -4,18 +4,19 @@ import asyncio
 import logging
 import re
 from collections.abc import Sequence
-from hashlib import sha256
 from zlib import crc32
 
 from google.protobuf.message import DecodeError
 
+from referee.aside import apart
+from referee.child import ChildEnded
 from referee.errors import BadInput
 from referee.games.game import AnyGame
 from referee.games.registry import GAMES, find_game
 from referee.locales.wording import say, translated
 from referee.service.clock import Clock
-from referee.service.failures import DamagedLog, RequestIdReused, TryAgain, Unjudgeable
-from referee.service.library.compiler import Compiler, compiling
+from referee.service.failures import DamagedLog, Failure, RequestIdReused, TryAgain, Unjudgeable
+from referee.service.library.compiler import Compiled, compiled
 from referee.service.library.contents import Contents
 from referee.v1.library_pb2 import LibraryPart, LibraryStatus
 from referee.v1.library_service_pb2 import LoadLibraryRequest, LoadLibraryResponse
@@ -84,22 +85,16 @@ class Libraries:
         return status
 
     async def load(
-        self, game: AnyGame, begin: LoadLibraryRequest.Begin, chunks: Sequence[bytes]
-    ) -> Sequence[bytes]:
-        """The responses, serialised: the file's problems, or what it changed. Raises TooLarge."""
-        digest = sha256(bytes([begin.replace]))
-        for chunk in chunks:
-            digest.update(chunk)
-            await asyncio.sleep(0)
-        load = LibraryPart.Load(request_id=begin.request_id, request_hash=digest.digest())
-        async with self._loading, compiling(game.id) as compiler:
-            if problems := await compiler.compile(chunks):
-                return problems
+        self, game: AnyGame, begin: LoadLibraryRequest.Begin, chunks: list[bytes]
+    ) -> tuple[Sequence[bytes], Sequence[str]]:
+        """The responses, serialised: the file's problems, or what it changed. And notes. Raises TooLarge."""
+        async with self._loading:
             for _ in range(_MOST_RACES):
                 try:
-                    return [(await self._put(game, compiler, load, begin.replace)).SerializeToString()]
+                    found = await self._put(game, begin, chunks)
                 except wholes.Replaced:
                     continue
+                return found.problems or [found.response], found.notes
         raise _busy()
 
     async def _current(self, game: AnyGame) -> Contents | None:
@@ -117,35 +112,47 @@ class Libraries:
     def _holds(self, game: AnyGame, tip: Tip) -> bool:
         return game.id in self._held and self._held[game.id].last_hash == tip.hash
 
-    async def _put(
-        self, game: AnyGame, compiler: Compiler, load: LibraryPart.Load, replace: bool
-    ) -> LoadLibraryResponse:
+    async def _put(self, game: AnyGame, begin: LoadLibraryRequest.Begin, chunks: list[bytes]) -> Compiled:
         """Raises Replaced if another load got there first."""
         name = log_name(game)
         tip, last = await wholes.last(self._store, name)
         try:
             parts = [part async for part in wholes.read(self._store, name, tip)]
         except Damaged as damage:
-            if not replace:
+            if not begin.replace:
                 raise _damaged(game, damage) from None
             parts, last = [], b""
         before = _summary(game, last)
-        for earlier in before.loads:
-            if earlier.request_id == load.request_id != "":
-                if earlier.request_hash != load.request_hash:
-                    raise RequestIdReused
-                return LoadLibraryResponse(change=earlier.change, status=before.status)
-        change, status, parts = await compiler.merge(parts, replace)
+        earlier = next((one for one in before.loads if one.request_id == begin.request_id != ""), None)
+        try:
+            found = await apart(
+                compiled, game.id, begin.SerializeToString(), chunks, None if earlier else parts
+            )
+        except ChildEnded as ended:
+            raise Failure(
+                say("The card compiler ended with status {status}. Nothing has changed.", status=ended.status)
+            ) from None
+        if found.problems:
+            return found
+        if earlier is not None:
+            if earlier.request_hash != found.request_hash:
+                raise RequestIdReused
+            response = LoadLibraryResponse(change=earlier.change, status=before.status)
+            return found._replace(response=response.SerializeToString())
+        response = LoadLibraryResponse.FromString(found.response)
+        status = response.status
         status.game, status.loaded_ms = game.id, self._clock()
-        load.change.CopyFrom(change)
+        load = LibraryPart.Load(
+            request_id=begin.request_id, request_hash=found.request_hash, change=response.change
+        )
         loads = [*before.loads, load][-_LOADS_REMEMBERED:]
         summary = LibraryPart.Summary(status=status, rules_version=game.rules_version, loads=loads)
         if not await wholes.replace(
-            self._store, name, tip, [*parts, LibraryPart(summary=summary).SerializeToString()]
+            self._store, name, tip, [*found.parts, LibraryPart(summary=summary).SerializeToString()]
         ):
             raise wholes.Replaced
         logger.info("A card library was loaded", extra={"facts": {"game": game.id, "cards": status.cards}})
-        return LoadLibraryResponse(change=change, status=status)
+        return found._replace(response=response.SerializeToString())
 
 
 def _summary(game: AnyGame, data: bytes) -> LibraryPart.Summary:

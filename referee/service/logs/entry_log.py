@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from referee import limits
+from referee.aside import aside
 from referee.locales.wording import say
+from referee.log.badges import badge_of
 from referee.log.kinds import LogKind
 from referee.service.failures import RequestIdReused
 from referee.service.logs.cached_log import CachedLog
@@ -20,6 +22,8 @@ class Entries(NamedTuple):
     applications: Mapping[str, Application] = {}
     # From rosters, by the player's id.
     contacts: Mapping[str, str] = {}
+    # Of the record that made each application.
+    badges: Mapping[str, str] = {}
 
     def contact_of(self, player: Player) -> str:
         applied = self.applications.get(player.application_id)
@@ -36,10 +40,12 @@ class _EntriesKind(LogKind[EntryRecord, Entries]):
         return ()
 
     def evolve(self, state: Entries | None, record: EntryRecord, past: Sequence[Entries] = ()) -> Entries:
-        applications, contacts = state or Entries()
+        applications, contacts, badges = state or Entries()
         if record.HasField("application"):
-            return Entries({**applications, record.application.id: record.application}, contacts)
-        return Entries(applications, {**contacts, **record.contacts.by_player_id})
+            key = record.application.id
+            badges = badges if key in badges else {**badges, key: badge_of(record)}
+            return Entries({**applications, key: record.application}, contacts, badges)
+        return Entries(applications, {**contacts, **record.contacts.by_player_id}, badges)
 
     def request_key(self, record: EntryRecord) -> str:
         return record.request_id
@@ -53,7 +59,7 @@ class EntryLog(CachedLog[EntryRecord, Entries]):
         return self.state or Entries()
 
     def weight(self) -> int:
-        applications, contacts = self.entries
+        applications, contacts, _ = self.entries
         return super().weight() + 3_000 * len(applications) + 300 * len(contacts)
 
     async def keep_contacts(self, by_player_id: Mapping[str, str], now: int) -> None:
@@ -77,7 +83,7 @@ class EntryLog(CachedLog[EntryRecord, Entries]):
                 if first.request_hash != request:
                     raise RequestIdReused
                 return self.entries.applications[first.application.id]
-            revised = revise(self.entries)
+            revised = await aside(revise, self.entries)
             if request_id or revised != self.entries.applications.get(revised.id):
                 record = EntryRecord(request_id=request_id, request_hash=request, application=revised)
                 await self.append(record, now)

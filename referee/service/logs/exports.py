@@ -8,6 +8,7 @@ from referee.log.kinds import spoken
 from referee.log.signing import Signer
 from referee.service.failures import NotFound
 from referee.service.logs.tournament_log import TournamentLog
+from referee.service.pacing import paced
 from referee.v1.tournament_pb2 import MatchReport
 from referee_store.logs import Store
 
@@ -33,16 +34,16 @@ async def export_bundle(
     snapshot = log.latest
     records = (await log.store.read_all(log.name))[: snapshot.seq]
     tournament_id = snapshot.state.setup.tournament_id
-    for chunk in in_chunks(evidence_lines(log.kind.name, tournament_id, records, [], signer)):
+    async for chunk in in_chunks(evidence_lines(log.kind.name, tournament_id, records, [], signer)):
         yield chunk
     for _, fixture in snapshot.state.fixtures():
-        for chunk in in_chunks(await match_lines(fixture.heard)):
+        async for chunk in in_chunks(await match_lines(fixture.heard)):
             yield chunk
 
 
-def in_chunks(lines: Iterable[bytes]) -> Iterator[bytes]:
+async def in_chunks(lines: Iterable[bytes]) -> AsyncIterator[bytes]:
     pending = bytearray()
-    for line in lines:
+    async for line in paced(lines):
         pending += line
         while len(pending) >= _CHUNK_BYTES:
             yield bytes(pending[:_CHUNK_BYTES])

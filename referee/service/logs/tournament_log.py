@@ -19,22 +19,37 @@ class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
     # The `owing_seq` up to which this process has done what it can to the matches, and whether that was all.
     provided_seq = 0
     is_provided_in_full = True
+    provide_again_at = 0
+    # A state none of whose tables is owed anything more.
+    provided_state = State()
+    # Its definitions as last weighed, and their bytes.
+    _pinned: tuple[object, int] = (None, 0)
 
     @cached_property
     def provided(self) -> dict[str, int]:
         """The matches that this process has seen to exist, and how many errands each had had."""
         return {}
 
+    @cached_property
+    def providing(self) -> asyncio.Lock:
+        return asyncio.Lock()
+
     def weight(self) -> int:
         if self.state is None:
             return super().weight()
         state = self.state.state
-        pinned = sum(map(len, state.definitions.values()))
-        return super().weight() + pinned + len(state.players) * (4_000 + 1_000 * len(state.rounds))
+        if self._pinned[0] is not state.definitions:
+            self._pinned = state.definitions, sum(map(len, state.definitions.values()))
+        rounds = len(state.rounds) + len(state.undone)
+        return super().weight() + self._pinned[1] + len(state.players) * (4_000 + 1_000 * rounds)
 
     async def level(self) -> Snapshot:
         """As the log has it. Every player's every action comes by here, so it locks only if it must."""
-        if self.state is None or await self.store.length(self.name) != self.head.seq:
+        if (
+            self.state is None
+            or self.missed_announcement
+            or await self.store.length(self.name) != self.head.seq
+        ):
             await self.refresh()
         return self.latest
 
@@ -64,6 +79,6 @@ class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
             self.followers.discard(follower)
 
     def _start_over(self) -> None:
-        self.provided_seq = 0
+        self.provided_seq, self.provided_state = 0, State()
         self.provided.clear()
         super()._start_over()

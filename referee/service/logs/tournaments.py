@@ -2,10 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from copy import deepcopy
 from hashlib import sha256
-
-from google.protobuf.message import Message
 
 from referee import limits
 from referee.aside import aside
@@ -15,12 +12,13 @@ from referee.locales.wording import say
 from referee.log.holders import Holder
 from referee.match import officials
 from referee.match.setups import SEED_BYTES
-from referee.service.auth.tokens import Tokens
+from referee.service.auth.tokens import Tokens, counted
 from referee.service.clock import Clock
 from referee.service.failures import NotFound, RequestIdReused, Unauthenticated
 from referee.service.library.libraries import Libraries
 from referee.service.logs.cache import LogCache
 from referee.service.logs.entry_log import EntryLog
+from referee.service.logs.fingerprints import fingerprint, hashes_in
 from referee.service.logs.tournament_log import TournamentLog
 from referee.text.typed import check_length
 from referee.tournament import pins, two_results
@@ -39,14 +37,6 @@ from referee.v1.tournament_pb2 import (
     TournamentRecord,
     TournamentSettings,
 )
-
-
-def fingerprint(request: Message) -> bytes:
-    """Without its signature, which a retry may make anew."""
-    if "signature" in request.DESCRIPTOR.fields_by_name:
-        request = deepcopy(request)
-        request.ClearField("signature")
-    return sha256(request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)).digest()
 
 
 class Tournaments:
@@ -93,7 +83,7 @@ class Tournaments:
         """Raises what `submit` would, and changes nothing."""
         snapshot, record = log.latest, TournamentRecord(command=sender)
         await aside(fill_in, snapshot.state, record.command)
-        TOURNAMENT.decide(snapshot, record, self.clock())
+        await aside(TOURNAMENT.decide, snapshot, record, self.clock())
 
     async def submit(
         self,
@@ -108,13 +98,14 @@ class Tournaments:
         """
         check_length(sender.request_id, limits.ID_CHARACTERS, say("The request id"))
 
-        concealed = sender.request_hash and self._tokens.conceal(sender.request_hash)
+        plain = hashes_in(sender.request_hash) or [b""]
+        concealed = [one and self._tokens.conceal(one) for one in plain]
 
         def decide(record: TournamentRecord, snapshot: Snapshot | None, now: int) -> None:
             fill_in(snapshot.state if snapshot else State(), record.command)
-            if record.command.WhichOneof("kind") in ("registration", "edit_player"):
-                # An address that is kept out of the log could be guessed from the plain hash.
-                record.command.request_hash = concealed
+            # An address that is kept out of the log could be guessed from the plain hash.
+            is_private = record.command.WhichOneof("kind") in ("registration", "edit_player")
+            record.command.request_hash = (concealed if is_private else plain)[0]
             record.rules_version = version_for(snapshot, record.command)
             record.events.extend(TOURNAMENT.decide(snapshot, record, now))
             if check is not None:
@@ -124,7 +115,7 @@ class Tournaments:
             record = TournamentRecord(command=sender)
             if seq := log.requests.get(TOURNAMENT.request_key(record)):
                 first, _hash = await log.record_at(seq)
-                if first.command.request_hash not in (sender.request_hash, concealed):
+                if first.command.request_hash not in (*plain, *concealed):
                     raise RequestIdReused
                 return first
             now = max(self.clock(), log.head.time_ms)
@@ -144,18 +135,19 @@ class Tournaments:
 
     def token_of(self, state: State, player: Player) -> str:
         return self._tokens.mint(
-            "player", state.setup.tournament_id, str(player.number), str(player.tokens_replaced)
+            "player", state.setup.tournament_id, str(player.number), _issue_of(state, player)
         )
 
     async def player_of(self, claims: list[str]) -> tuple[str, str]:
-        _, tournament_id, number, replaced = claims
+        _, tournament_id, number, issue = claims
         try:
-            player = (await self.find(tournament_id)).latest.players_by_number.get(int(number))
+            state = (await self.find(tournament_id)).latest.state
+            player = state.numbered(int(number))
         except NotFound:
             player = None
         if player is None:
             raise Unauthenticated(say("This token's player is not in any tournament here."))
-        if player.tokens_replaced != int(replaced):
+        if issue != _issue_of(state, player):
             raise Unauthenticated(say("This token has been replaced. Ask the organiser for the new one."))
         return tournament_id, player.id
 
@@ -205,3 +197,7 @@ class Tournaments:
 
     async def is_over(self, tournament_id: str) -> bool:
         return (await self.find(tournament_id)).latest.state.over
+
+
+def _issue_of(state: State, player: Player) -> str:
+    return counted(player.tokens_replaced, player.badge, for_earlier_releases=not state.badge)

@@ -15,13 +15,15 @@ from referee.errors import BadInput, Refusal
 from referee.files import text_of
 from referee.limits import ID_CHARACTERS, REMARK_CHARACTERS
 from referee.locales.wording import phrase, say
-from referee.service.auth.tokens import Tokens
+from referee.service.auth.tokens import Tokens, counted
 from referee.service.failures import Exhausted, NotFound, RequestIdReused
 from referee.service.logs.entry_log import Application, Entries, EntryLog
+from referee.service.logs.fingerprints import fingerprint
 from referee.service.logs.tournament_log import TournamentLog
-from referee.service.logs.tournaments import Tournaments, fingerprint
+from referee.service.logs.tournaments import Tournaments
 from referee.service.rpc import applicants, uploads
 from referee.service.rpc.applicants import APPROVED, AUTOMATIC, LAPSED, PENDING, REJECTED
+from referee.service.rpc.faulty_forms import FaultyForms
 from referee.text.typed import check_length, printable
 from referee.tournament import limits
 from referee.tournament.entry import edits, forms, sign_up
@@ -42,8 +44,8 @@ class _Visit(NamedTuple):
     log: TournamentLog
     private: EntryLog
     application_id: str
-    # 0 for a ticket.
-    link_number: int
+    # Empty for a ticket.
+    link_issue: str
 
     @property
     def state(self) -> State:
@@ -59,7 +61,7 @@ class _Visit(NamedTuple):
         )
 
     def check_link(self) -> None:
-        if self.link_number != self.state.sign_up.link_number or not self.link_number:
+        if self.link_issue != _issue_of(self.state):
             raise NotFound(say("This sign-up link has been replaced. Ask the organiser for the new one."))
 
 
@@ -67,12 +69,13 @@ class Applications:
     def __init__(self, tournaments: Tournaments, tokens: Tokens) -> None:
         self._tournaments = tournaments
         self._tokens = tokens
+        self._faulty = FaultyForms(tournaments.clock)
         # An event checks strangers' decks one at a time, so they never take the threads that rounds need.
         self._checking: WeakKeyDictionary[TournamentLog, asyncio.Lock] = WeakKeyDictionary()
 
     def link_of(self, state: State) -> str:
         number = state.sign_up.link_number
-        return self._tokens.mint("sign-up", state.setup.tournament_id, str(number)) if number else ""
+        return self._tokens.mint("sign-up", state.setup.tournament_id, _issue_of(state)) if number else ""
 
     async def get(self, request: pb.GetSignUpRequest) -> pb.GetSignUpResponse:
         visit = await self._visit(request.link, request.request_id)
@@ -89,14 +92,14 @@ class Applications:
             pass  # It has lapsed, and signing up again names the problem.
         response.tournament.CopyFrom(visit.log.latest.summary)
         if (found := visit.application) is not None:
-            response.application.CopyFrom(self._for_applicant(visit.state, found))
+            response.application.CopyFrom(self._for_applicant(visit, found))
             is_waiting = found.verdict == PENDING
             response.may_change_deck = is_waiting and not edits.against_own_deck(
                 visit.state, found.deck_changes
             )
         return response
 
-    async def apply(self, request: pb.SignUpRequest) -> pb.SignUpResponse:
+    async def apply(self, request: pb.SignUpRequest, sender: str) -> pb.SignUpResponse:
         visit = await self._visit(request.link, request.request_id)
         if len(request.request_id) < _SHORTEST_REQUEST_ID:
             raise BadInput(
@@ -112,7 +115,7 @@ class Applications:
         )
         try:
             if (found := visit.application) is None:
-                found = await self._take(visit, form, response)
+                found = await self._take(visit, form, response, sender)
             if found.request_hash != fingerprint(form):
                 raise RequestIdReused
             await self._admit_by_itself(visit, found)
@@ -120,7 +123,7 @@ class Applications:
             return pb.SignUpResponse(refused=refusal.as_data())
         except BadInput as error:
             return pb.SignUpResponse(problems=uploads.problems_of(error))
-        response.application.CopyFrom(self._for_applicant(visit.state, found))
+        response.application.CopyFrom(self._for_applicant(visit, found))
         return response
 
     async def change_deck(self, request: pb.ChangeDeckRequest) -> pb.ChangeDeckResponse:
@@ -159,7 +162,7 @@ class Applications:
         entries = (await self._tournaments.private_log(log)).entries
         state = (await log.level()).state
         terms = state.sign_up if state.sign_up.link_number else None
-        shown = applicants.for_organiser(state, entries).values()
+        shown = (await aside(applicants.for_organiser, state, entries)).values()
         return pb.ListApplicationsResponse(terms=terms, link=self.link_of(state), applications=shown)
 
     async def decide(
@@ -178,32 +181,37 @@ class Applications:
             revised.reason = "" if request.approve else request.reason
             return revised
 
-        before = applicants.named(log.latest.state, private.entries, request.application)
+        before = await aside(applicants.named, log.latest.state, private.entries, request.application)
         if request.approve and before.verdict in (PENDING, REJECTED):
             # So that a refusal leaves no record.
             await self._register(log, sender, before, dry_run=True)
         found = await private.put(revise, now, request.request_id, sender.request_hash)
         if request.approve and found.verdict != REJECTED:
             await self._admit(log, private, sender, found, otherwise=PENDING)
-        return applicants.for_organiser(log.latest.state, private.entries)[found.id]
+        return (await aside(applicants.for_organiser, log.latest.state, private.entries))[found.id]
 
     async def _visit(self, link: str, request_id: str) -> _Visit:
         check_length(request_id, ID_CHARACTERS, say("The request id"))
         match self._tokens.claims(link.strip()):
-            case ["sign-up", tournament_id, number]:
+            case ["sign-up", tournament_id, issue]:
+                badge = None
                 asked = request_id and self._tokens.derive_id(
                     "application", _digest(tournament_id, request_id)
                 )
-            case ["ticket", tournament_id, asked]:
-                number = "0"
+            case ["ticket", tournament_id, asked, *rest]:
+                issue, badge = "", "".join(rest)
             case _:
                 raise NotFound(
                     say("This is no sign-up link of this referee's. Check that it was copied whole.")
                 )
         log = await self._tournaments.find(tournament_id)
-        return _Visit(log, await self._tournaments.private_log(log), asked, int(number))
+        private = await self._tournaments.private_log(log)
+        is_anothers = badge is not None and badge != private.entries.badges.get(asked)
+        return _Visit(log, private, "" if is_anothers else asked, issue)
 
-    async def _take(self, visit: _Visit, form: pb.SignUpRequest, response: pb.SignUpResponse) -> Application:
+    async def _take(
+        self, visit: _Visit, form: pb.SignUpRequest, response: pb.SignUpResponse, sender: str
+    ) -> Application:
         visit.check_link()
         library = await self._tournaments.library_of(visit.state)
         given = Entrant(name=form.name, contact=form.contact, deck=form.deck)
@@ -213,8 +221,9 @@ class Applications:
                 return found
             sign_up.check_open(visit.state)
             self._check_rate(visit)
-            _check_contact(given)
-            checked = await aside(forms.newcomer, visit.state, given, form.deck_file, library, text_of)
+            with self._faulty.counting(visit.state.setup.tournament_id, sender):
+                _check_contact(given)
+                checked = await aside(forms.newcomer, visit.state, given, form.deck_file, library, text_of)
         response.notes.extend(checked.notes)
         entrant, now = checked.entrant, self._tournaments.clock()
 
@@ -240,8 +249,8 @@ class Applications:
                 "t.applications_full", "This event can take no more applications. Ask the organiser."
             )
             raise Refusal("T-14", why)
-        since = self._tournaments.clock() - _MINUTE_MS
-        if sum(one.time_ms > since for one in made) >= most:
+        now = self._tournaments.clock()
+        if sum(abs(now - one.time_ms) < _MINUTE_MS for one in made) >= most:
             raise Exhausted(
                 say("Too many are signing up: the limit is {most:,} a minute. Try again shortly.", most=most)
             )
@@ -289,15 +298,22 @@ class Applications:
         anonymous.request_id, anonymous.request_hash = "", b""
         await (self._tournaments.rehearse if dry_run else self._tournaments.submit)(log, anonymous, fill_in)
 
-    def _for_applicant(self, state: State, found: Application) -> pb.Application:
+    def _for_applicant(self, visit: _Visit, found: Application) -> pb.Application:
+        state, badge = visit.state, visit.private.entries.badges[found.id]
         player = applicants.admitted_of(state).get(found.id)
         shown = applicants.as_shown(found, player)
-        shown.ticket = self._tokens.mint("ticket", state.setup.tournament_id, found.id)
+        shown.ticket = self._tokens.mint(
+            "ticket", state.setup.tournament_id, found.id, *[badge] * bool(badge)
+        )
         if player is None:
             shown.deck = found.deck
         elif not player.tokens_replaced:
             shown.token, shown.deck = self._tournaments.token_of(state, player), player.deck
         return shown
+
+
+def _issue_of(state: State) -> str:
+    return counted(state.sign_up.link_number, state.link_badge, for_earlier_releases=not state.badge)
 
 
 def _check_contact(given: Entrant) -> None:

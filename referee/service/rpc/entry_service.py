@@ -1,5 +1,6 @@
 """EntryService: who may make each call, and the commands that follow from them."""
 
+from referee.aside import aside
 from referee.errors import BadInput, Refusal
 from referee.files import text_of
 from referee.locales.wording import say
@@ -7,7 +8,7 @@ from referee.service.auth.access import Access, Caller
 from referee.service.failures import Context, Forbidden, reporting_failures
 from referee.service.logs.tournament_log import TournamentLog
 from referee.service.logs.tournaments import Tournaments
-from referee.service.rpc import uploads
+from referee.service.rpc import senders, uploads
 from referee.service.rpc.applications import Applications
 from referee.service.rpc.commands import signature_of
 from referee.service.rpc.signed_events import SignedEvents
@@ -111,7 +112,7 @@ class EntryService(EntryServiceServicer):
 
     async def SignUp(self, request: pb.SignUpRequest, context: Context) -> pb.SignUpResponse:
         await self._access.caller(context)
-        return await self._applications.apply(request)
+        return await self._applications.apply(request, senders.sender_of(context))
 
     async def ChangeDeck(self, request: pb.ChangeDeckRequest, context: Context) -> pb.ChangeDeckResponse:
         try:
@@ -144,7 +145,9 @@ class EntryService(EntryServiceServicer):
             await self._tournaments.find(tournament_id),
             sender_of(caller, request, request.request_id),
         )
-        player_id = view.directory(log.latest.state).find(request.player or caller.player_id).id
+        state, player_id = log.latest.state, request.player or caller.player_id
+        if request.player or not is_entrant:
+            player_id = await aside(lambda: view.directory(state).find(player_id).id)
         if is_entrant and player_id != caller.player_id:
             raise Forbidden(say("A player may only check themselves in."))
         sender.MergeFrom(Command(check_in=Arrival(player_id=player_id)))

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from itertools import count
 
+from referee.aside import aside
 from referee.errors import BadInput, Refusal
 from referee.games.seats import JUDGE, SPECTATOR, eyes_of
 from referee.locales import sentences
@@ -187,7 +188,8 @@ class JudgeService(JudgeServiceServicer):
         history = await log.history(log.head.seq)
         signing = history.latest.signing
         to_seq = signing.before_any_opening(request.to_seq) if signing else request.to_seq
-        return pb.PreviewRewindResponse(seen=history.seen_since(to_seq), seq=history.latest.seq)
+        seq = history.latest.seq
+        return await aside(lambda: pb.PreviewRewindResponse(seen=history.seen_since(to_seq), seq=seq))
 
     async def PreviewRuling(
         self, request: pb.PreviewRulingRequest, context: Context
@@ -215,7 +217,7 @@ class JudgeService(JudgeServiceServicer):
         if command.ruling.HasField("result"):
             command.ruling.result.ClearField("reason_code")
         command.ruling.fingerprint = read_fingerprint(command.ruling.fingerprint)
-        declarations.read_sentences(log.latest.game, command.ruling)
+        await aside(declarations.read_sentences, log.latest.game, command.ruling)
         setup, tournaments = log.latest.setup, self._access.tournaments
         takes_orders = orders.takes_orders(log.latest)
         if (
@@ -246,7 +248,7 @@ class JudgeService(JudgeServiceServicer):
                 )
                 raise Refusal("REF-10", why)
             if request.unless_it_ends:
-                now = max(self._matches.clock(), state.time_ms)
+                now = max(self._matches.outages.shown_time(log.name), state.time_ms)
                 for event in MATCH.decide(state, Record(command=command), now):
                     if event.HasField("ended"):
                         raise _WouldEnd(sentences.filled(event.ended))

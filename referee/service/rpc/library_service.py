@@ -20,6 +20,7 @@ from referee.service.failures import Context, TryAgain, reporting_failures
 from referee.service.library.libraries import Libraries, game_with_library
 from referee.service.library.words import Search
 from referee.service.logs.tournaments import Tournaments
+from referee.service.pacing import paced
 from referee.service.rpc import paging, uploads
 from referee.text.typed import check_length
 from referee.tournament import pins
@@ -30,9 +31,6 @@ from referee.v1.library_service_pb2_grpc import LibraryServiceServicer
 from referee.v1.match_pb2 import Setup
 
 _LARGEST_PAGE = 100
-# A search works and pauses in turn. A mere yield would keep the GIL from gRPC's thread.
-_SLICE_SECONDS = 0.002
-_PAUSE_SECONDS = 0.001
 
 
 class _Turns:
@@ -76,13 +74,8 @@ class LibraryService(LibraryServiceServicer):
                 )
             )
         yield pb.LoadLibraryResponse()
-        chunks = await _file(requests, begin.size)
-        try:
-            chunks, notes = await aside(uploads.card_set, chunks, begin.encoding)
-        except BadInput as error:
-            yield pb.LoadLibraryResponse(problems=uploads.problems_of(error))
-            return
-        for stored in await self._libraries.load(game, begin, chunks):
+        responses, notes = await self._libraries.load(game, begin, await _file(requests, begin.size))
+        for stored in responses:
             response = pb.LoadLibraryResponse.FromString(stored)
             response.notes.extend(notes)
             notes = []
@@ -103,14 +96,10 @@ class LibraryService(LibraryServiceServicer):
         library = await self._libraries.current(game.id)
         found: list[LibraryCard] = []
         async with self._turns.take():
-            paused = time.monotonic()
-            for cards in library.search(search, request.page_token) if library else ():
+            async for cards in paced(library.search(search, request.page_token) if library else ()):
                 found += cards
                 if len(found) > size:
                     break
-                if time.monotonic() - paused > _SLICE_SECONDS:
-                    await asyncio.sleep(_PAUSE_SECONDS)
-                    paused = time.monotonic()
             page = found[:size]
             if library and language() != ENGLISH:
                 page = await aside(_listed_again, game, library, page)

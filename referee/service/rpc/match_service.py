@@ -1,6 +1,5 @@
 """MatchService."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import aclosing
@@ -27,7 +26,7 @@ from referee.service.hosting import metrics
 from referee.service.logs.exports import export_log, in_chunks
 from referee.service.logs.match_log import MatchLog
 from referee.service.logs.matches import Matches, Verdict
-from referee.service.pacing import here_or_aside
+from referee.service.pacing import few_at_once, here_or_aside
 from referee.service.rpc import commands, paging
 from referee.service.rpc.feed import Feeds
 from referee.service.rpc.looks import log_look, open_match
@@ -187,7 +186,7 @@ class MatchService(MatchServiceServicer):
         await self._matches.settle(log)
         await self._access.check_export(caller, log.latest)
         await log_look(self._matches, caller, log, JUDGE, phrase("ref.look_at_evidence", "the evidence"))
-        for chunk in in_chunks(await export_log(self._store, log.name, self._matches.signer)):
+        async for chunk in in_chunks(await export_log(self._store, log.name, self._matches.signer)):
             yield pb.ExportMatchResponse(chunk=chunk)
 
     async def ExportStory(
@@ -208,7 +207,7 @@ class MatchService(MatchServiceServicer):
             head = log.head
             history = await log.history(head.seq, with_refusals=True)
             lines = await aside(list, story_lines(history, head, seat, self._matches.signer))
-            for chunk in in_chunks(lines):
+            async for chunk in in_chunks(lines):
                 yield pb.ExportStoryResponse(chunk=chunk)
 
     async def ListMatches(self, request: pb.ListMatchesRequest, context: Context) -> pb.ListMatchesResponse:
@@ -221,7 +220,7 @@ class MatchService(MatchServiceServicer):
                 self._store, MATCHES, request.page_size, request.page_token
             )
             ids = list(map(MATCH.id_of, logs))
-        summaries = await asyncio.gather(*map(self._summary, ids))
+        summaries = await few_at_once(self._summary, ids)
         return pb.ListMatchesResponse(matches=summaries, next_page_token=token)
 
     async def ListGames(self, request: pb.ListGamesRequest, context: Context) -> pb.ListGamesResponse:

@@ -68,7 +68,7 @@ class Practice:
     async def _check_room(self, sender: str) -> None:
         """Counted in the store, so that neither a restart nor more processes make more room."""
         now = self._matches.clock()
-        if now >= self._listed_at + _REFUSAL_MS or not self._refusal(sender, now):
+        if abs(now - self._listed_at) >= _REFUSAL_MS or not self._refusal(sender, now):
             stored = await self._matches.cache.store.listed(PRACTICES, limits.PRACTICE_MATCHES)
             self._began, self._listed_at = {one.log: one.score for one in stored}, now
             self._senders = {log: who for log, who in self._senders.items() if log in self._began}
@@ -77,7 +77,7 @@ class Practice:
 
     def _refusal(self, sender: str, now: int) -> Saying | None:
         own = {log for log, who in self._senders.items() if sender and who == sender}
-        recent = {log for log, began in self._began.items() if began > now - _MINUTE_MS}
+        recent = {log for log, began in self._began.items() if abs(now - began) < _MINUTE_MS}
         if len(self._began) >= limits.PRACTICE_MATCHES:
             return _FULL
         if len(own) >= limits.PRACTICE_MATCHES * _SHARE_OF_ALL:

@@ -2,12 +2,14 @@
 
 import secrets
 
+from referee.aside import aside
 from referee.errors import BadInput, Refusal
 from referee.locales.wording import say
 from referee.service.auth.access import Access, event_of
 from referee.service.failures import Context, reporting_failures
 from referee.service.logs.matches import Matches
 from referee.service.logs.tournaments import Tournaments
+from referee.service.pacing import paced
 from referee.service.rpc.open_calls import OpenCalls
 from referee.service.rpc.tournament_service import sender_of
 from referee.tournament import view
@@ -90,8 +92,8 @@ class StaffService(StaffServiceServicer):
             return pb.ListPenaltiesResponse(penalties=await self._calls.penalties_at(match))
         caller.as_official(request.tournament_id)
         event = (await self._tournaments.find(request.tournament_id)).latest
-        directory = view.directory(event.state)
-        players = [directory.find(name).id for name in request.players] or event.state.players
+        directory = await aside(view.directory, event.state)
+        players = [directory.find(name).id async for name in paced(request.players)] or event.state.players
         return pb.ListPenaltiesResponse(penalties=await self._calls.penalties(event, players))
 
 

@@ -11,8 +11,9 @@ from referee.locales.wording import phrase, say
 from referee.match import officials, versions
 from referee.match.state import MatchState
 from referee.service.background.reconciler import Reconciler
+from referee.service.logs.fingerprints import fingerprint
 from referee.service.logs.tournament_log import TournamentLog
-from referee.service.logs.tournaments import Tournaments, fingerprint
+from referee.service.logs.tournaments import Tournaments
 from referee.service.rpc import uploads
 from referee.service.rpc.open_calls import OpenCalls
 from referee.tournament import consequences, view
@@ -100,10 +101,8 @@ class TableChanges:
             return pb.EnterResultsResponse(
                 problems=uploads.problems_of(error), notes=reading.sentences(), layout=reading.layout
             )
-        changed = {(one.settled.round, one.settled.table) for one in done.record.events}
-        entries: Sequence[TableResult] = done.record.command.enter_results.results
         return pb.EnterResultsResponse(
-            entered=[entry for entry in entries if (entry.round, entry.table) in changed],
+            entered=await aside(_entered, done.record),
             notes=[*done.notes, *reading.sentences()],
             layout=reading.layout,
             preview_id=done.preview_id,
@@ -119,9 +118,8 @@ class TableChanges:
             done = await self._do(log, sender, request, fill_in)
         except Refusal as refusal:
             return pb.FinishTournamentResponse(refused=refusal.as_data())
-        return pb.FinishTournamentResponse(
-            tournament=done.snapshot.summary, notes=done.notes, preview_id=done.preview_id
-        )
+        summary = await aside(lambda: done.snapshot.summary)
+        return pb.FinishTournamentResponse(tournament=summary, notes=done.notes, preview_id=done.preview_id)
 
     async def undo(self, kind: str, log: TournamentLog, sender: Command, request: UndoRequest) -> Undone:
         """`kind` is one of `undoing.KINDS`."""
@@ -138,7 +136,7 @@ class TableChanges:
             done = await self._do(log, sender, request, fill_in)
         except Refusal as refusal:
             return Undone(refusal.as_data())
-        return Undone(None, done.snapshot.summary, done.notes, done.preview_id)
+        return Undone(None, await aside(lambda: done.snapshot.summary), done.notes, done.preview_id)
 
     async def has_ruled(self, match: Setup, ruling: log_pb2.Command) -> bool:
         """Whether this is a retry of `rule`."""
@@ -166,7 +164,7 @@ class TableChanges:
         except (Refusal, BadInput):
             return []
         others = [event for event in events if event.ordered.match_id not in ("", match.match_id)]
-        return consequences.of(state, others)
+        return await aside(consequences.of, state, others)
 
     async def _appeals_against(self, log: TournamentLog, sender: Command) -> list[MatchState]:
         """The matches that this sender must leave to the organiser."""
@@ -188,7 +186,7 @@ class TableChanges:
         else:
             record = await self._tournaments.submit(log, sender, attempt.fill_in, attempt.check)
             if attempt.before is None:  # A retry, which gets the first answer.
-                attempt.foresee(await log.state_before(record.link.seq), record.events)
+                await aside(attempt.foresee, await log.state_before(record.link.seq), record.events)
             snapshot = await self._reconciler.settle(log)
         return _Done(record, attempt.notes, attempt.preview_id, snapshot)
 
@@ -225,6 +223,11 @@ class _Attempt:
         record.events.extend(decide(state, record.command))
         self.check(record.events)
         return record
+
+
+def _entered(record: TournamentRecord) -> list[TableResult]:
+    changed = {(one.settled.round, one.settled.table) for one in record.events}
+    return [entry for entry in record.command.enter_results.results if (entry.round, entry.table) in changed]
 
 
 def _check_seated(state: State, round_number: int, number: int, seen: Sequence[str]) -> None:

@@ -10,6 +10,7 @@ from referee.log.holders import read_fingerprint
 from referee.service.background.reconciler import Reconciler
 from referee.service.logs.tournament_log import TournamentLog
 from referee.service.logs.tournaments import Tournaments
+from referee.service.pacing import paced
 from referee.service.rpc import uploads
 from referee.service.rpc.signed_events import SignedEvents
 from referee.tournament import league, limits, rounds, view
@@ -50,7 +51,7 @@ class Changes:
             if request.dry_run:
                 state, command = log.latest.state, Command()
                 await aside(fill_in, state, command)
-                state = evolve(state, decide(state, command))
+                state = await aside(evolve, state, await aside(decide, state, command))
             else:
                 command = (await self._tournaments.submit(log, sender, fill_in)).command
                 state = log.latest.state
@@ -73,7 +74,7 @@ class Changes:
             response.notes.add(
                 message=say("Check-in is open: whoever has not checked in is left out of round 1.")
             )
-        for who in players:
+        async for who in paced(players):
             response.players.append(
                 view.player(state, who) if request.dry_run else self.with_token(state, who)
             )
@@ -118,20 +119,14 @@ class Changes:
     async def preview(
         self, log: TournamentLog, sender: Command, request: pb.PreviewRoundRequest
     ) -> pb.PreviewRoundResponse:
-        command = Command(start_round=_start_round(log.latest.state, request.swaps, request.cut))
+        command = Command(start_round=await aside(_start_round, log.latest.state, request.swaps, request.cut))
         try:
             await self._draw_lots(log, sender, command)
             state = log.latest.state
             events = await aside(decide, state, command, self._tournaments.clock())
         except Refusal as refusal:
             return pb.PreviewRoundResponse(refused=refusal.as_data())
-        started = events[0].round_started
-        shown = view.round_of(evolve(state, events), started.round)
-        for pairing in shown.pairings:
-            pairing.match_id = ""
-        return pb.PreviewRoundResponse(
-            round=shown, preview_id=rounds.preview_id(started), absent=_absent(state, events)
-        )
+        return await aside(_previewed, state, events)
 
     async def start_round(
         self, log: TournamentLog, sender: Command, request: pb.StartRoundRequest
@@ -148,15 +143,15 @@ class Changes:
 
         try:
             if log.latest.state.settings.signed and not log.latest.state.drawn_seed:
-                fill_in(log.latest.state, trial := Command())
+                await aside(fill_in, log.latest.state, trial := Command())
                 await self._draw_lots(log, sender, trial)
             record = await self._tournaments.submit(log, sender, fill_in, check_preview_holds)
         except Refusal as refusal:
             return pb.StartRoundResponse(refused=refusal.as_data())
         snapshot = await self._reconciler.settle(log)
         return pb.StartRoundResponse(
-            round=snapshot.round(record.events[0].round_started.round),
-            absent=_absent(snapshot.state, record.events),
+            round=await aside(view.round_of, snapshot.state, record.events[0].round_started.round),
+            absent=await aside(_absent, snapshot.state, record.events),
         )
 
     async def _draw_lots(self, log: TournamentLog, sender: Command, start: Command) -> None:
@@ -184,6 +179,16 @@ class Changes:
         shown = view.player(state, player)
         shown.token = self._tournaments.token_of(state, player)
         return shown
+
+
+def _previewed(state: State, events: Sequence[Event]) -> pb.PreviewRoundResponse:
+    started = events[0].round_started
+    shown = view.round_of(evolve(state, events), started.round)
+    for pairing in shown.pairings:
+        pairing.match_id = ""
+    return pb.PreviewRoundResponse(
+        round=shown, preview_id=rounds.preview_id(started), absent=_absent(state, events)
+    )
 
 
 def _absent(state: State, events: Iterable[Event]) -> list[pb.TournamentPlayer]:

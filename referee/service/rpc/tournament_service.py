@@ -13,9 +13,10 @@ from referee.service.auth.access import SERVER, Access, Caller
 from referee.service.background.reconciler import Reconciler
 from referee.service.failures import UNREADABLE, Context, Forbidden, reporting_failures
 from referee.service.logs.entry_log import Entries
+from referee.service.logs.fingerprints import fingerprint
 from referee.service.logs.matches import Matches
 from referee.service.logs.tournament_log import TournamentLog
-from referee.service.logs.tournaments import Tournaments, fingerprint
+from referee.service.logs.tournaments import Tournaments
 from referee.service.rpc import formats, live_round, paging
 from referee.service.rpc.bundles import bundle
 from referee.service.rpc.commands import signature_of

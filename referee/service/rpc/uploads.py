@@ -9,7 +9,6 @@ from referee import files
 from referee.errors import BadInput, Problem, TooLarge
 from referee.games.library import Library
 from referee.locales.wording import say
-from referee.text import decoding, workbook
 from referee.text.spreadsheet import Saved, UnknownColumns
 from referee.tournament import limits
 from referee.tournament.decide import check_entries_open
@@ -88,16 +87,6 @@ def contacts_again(
         ]
     except BadInput:
         return []
-
-
-def card_set(chunks: list[bytes], encoding: str) -> tuple[list[bytes], list[str]]:
-    """In Unicode, and its notes. Raises BadInput."""
-    data = b"".join(chunks)
-    if not workbook.is_workbook(data) and decoding.is_unicode(data):
-        # Splitting it into lines is slow, and is left to the compiler's own process.
-        return chunks, []
-    text, notes = files.text_of(data, encoding)
-    return [text.encode()], list(notes)
 
 
 def _opened(data: bytes) -> Saved:

@@ -7,13 +7,12 @@ from referee.errors import Refusal
 from referee.locales.wording import Phrase, phrase
 from referee.text.typed import quoted
 from referee.tournament import limits, lots
+from referee.tournament.formats import matching
 from referee.tournament.formats.lookahead import LookAhead
 from referee.tournament.standings.figures import Tally
 
 # The second is "" for a bye.
 Pair: TypeAlias = tuple[str, str]
-
-_LOT_BYTES = 6
 
 
 def pair(
@@ -79,13 +78,13 @@ def _with_room(
     if ahead.rounds_after([(chairs.index(a), chairs.index(b)) for a, b in best], later) == later:
         return best
     points = [tallies[player].points for player in order]
-    above_all_lots = len(order) << 8 * _LOT_BYTES
+    above_all_lots = len(order) << 8 * matching.LOT_BYTES
     above_all_gaps = len(order) * ((points[0] - points[-1]) ** 2 + 1) * above_all_lots
 
     def cost(high: int, low: int) -> int:
         if not chairs[low]:
             return byes.index(order[high]) * above_all_gaps
-        lot = int.from_bytes(lots.draw(seed, f"pairs/{order[high]}/{order[low]}", _LOT_BYTES))
+        lot = int.from_bytes(lots.draw(seed, f"pairs/{order[high]}/{order[low]}", matching.LOT_BYTES))
         return (points[high] - points[low]) ** 2 * above_all_lots + lot
 
     matched = ahead.cheapest(cost, later)
@@ -94,29 +93,9 @@ def _with_room(
 
 
 def _match(order: Sequence[str], tallies: Mapping[str, Tally], seed: bytes) -> list[Pair]:
-    """As many pairs as can be made, and of those the closest."""
-    import rustworkx  # Slow to load, and no use in verifying a match.
-
-    points = [tallies[player].points for player in order]
-    met = [set(tallies[player].opponents) for player in order]
-    # Nobody need be paired further down the order than this. A pair with more than 4r players between them,
-    # where r is the most opponents that anyone has had, can change partners with one of those at no cost:
-    # only 2r of the pairs that those belong to are ruled out as rematches.
-    reach = 4 * max(map(len, met)) + 1
-    widest = (points[0] - points[-1]) ** 2 + 1
-    # A lot for each possible pair leaves one best matching, so the library's own tie-breaks never count.
-    above_all_lots = len(order) << 8 * _LOT_BYTES
-    graph: rustworkx.PyGraph[str, int] = rustworkx.PyGraph()
-    graph.add_nodes_from(order)
-    for high, player in enumerate(order):
-        drawn = lots.draw(seed, f"pairs/{player}", reach * _LOT_BYTES)
-        for step, low in enumerate(range(high + 1, min(high + reach + 1, len(order)))):
-            if order[low] not in met[high]:
-                lot = int.from_bytes(drawn[step * _LOT_BYTES : (step + 1) * _LOT_BYTES])
-                graph.add_edge(high, low, (widest - (points[high] - points[low]) ** 2) * above_all_lots + lot)
-    return _seated(
-        rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int), order, points, seed
-    )
+    points = tuple(tallies[player].points for player in order)
+    met = tuple(frozenset(tallies[player].opponents) for player in order)
+    return _seated(matching.closest(tuple(order), points, met, seed), order, points, seed)
 
 
 def _seated(

@@ -1,6 +1,8 @@
 """What is left when a referee dies between two logs is finished by another, with nobody asking."""
 
 from referee.match.kind import UNREPORTED
+from referee.service.auth.keys import load_keys
+from referee.service.background import reconciler
 from referee.service.logs.cache import LogCache
 from referee.service.logs.tournaments import Tournaments
 from referee.tournament import pins
@@ -9,7 +11,10 @@ from referee.v1.dispute_pb2 import RULING_KIND_CORRECT_RESULT, Ruling
 from referee.v1.log_pb2 import ROLE_ORGANISER
 from referee.v1.result_pb2 import Result
 from referee.v1.tournament_pb2 import TournamentCommand, TournamentRecord
+from referee_admin.archive import Archiver, unarchive
+from referee_replay.verify.audit import evidence_files
 from referee_store import keys
+from tests.clients.admin.operating import hosted
 from tests.support.service import eventually
 from tests.support.tournaments import Cup
 
@@ -73,3 +78,17 @@ async def test_a_damaged_match_holds_up_only_its_own_table(service):
     assert ("damaged" in shown[0].damage, shown[1].result.winner) == (True, 1)
     await cup.enter(1, 2, 0)
     assert len(await cup.start()) == 2
+
+
+async def test_a_correction_reaches_an_archived_match_once_it_is_back(tmp_path, monkeypatch):
+    monkeypatch.setattr(reconciler, "UNREADABLE_RETRY_MS", 0)
+    async with hosted(tmp_path / "data") as host:
+        cup, keys_held = await Cup.of(host, 2), load_keys(host.folder)
+        await cup.concede(*(pairings := await cup.start()))
+        await cup.tournaments.finish(cup.id)
+        await all_work_done(host)
+        assert (await Archiver(host.store, keys_held, tmp_path / "old", 0, 0).run()).counts["archived"] == 1
+        assert (await cup.enter(1, 0, 2)).entered
+        await unarchive(host.store, keys_held, evidence_files([tmp_path / "old"]))
+        await all_work_done(host)
+        assert (await host.organiser.view(pairings[0].match_id)).result.winner == 2

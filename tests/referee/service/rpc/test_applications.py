@@ -8,7 +8,9 @@ import logging
 import pytest
 
 from referee.service.logs.entry_log import EntryLog
-from referee.service.logs.tournaments import Tournaments, fingerprint
+from referee.service.logs.fingerprints import fingerprint
+from referee.service.logs.tournaments import Tournaments
+from referee.service.rpc import faulty_forms, senders
 from referee.v1.entry_service_pb2 import APPLICATION_STATUS_ADMITTED as ADMITTED
 from referee.v1.entry_service_pb2 import APPLICATION_STATUS_PENDING as PENDING
 from referee.v1.entry_service_pb2 import APPLICATION_STATUS_REJECTED as REJECTED
@@ -121,6 +123,22 @@ async def test_the_rate_limit_is_the_events_on_every_process(service):
     assert (await other.sign_up(link, "Ann", request_id=SECRET)).application.token
     service.clock.now += 60_000
     assert (await other.sign_up(link, "Cy")).application.token
+
+
+async def test_sign_ups_that_fail_count_against_their_sender_and_not_the_event(service, monkeypatch):
+    monkeypatch.setattr(faulty_forms, "PER_MINUTE", 2)
+    monkeypatch.setattr(senders, "sender_of", lambda _: address)
+    _, link, anyone = await opened(service, per_minute=1)
+    address = "one"
+    for _ in range(2):
+        assert (await anyone.sign_up(link, "")).problems
+    status, message = await failure_of(anyone.sign_up(link, ""))
+    assert (status, "have failed" in message) == ("RESOURCE_EXHAUSTED", True)
+    address = "another"
+    assert (await anyone.sign_up(link, "Ann")).application.token
+    address = "one"
+    service.clock.now += 60_000
+    assert (await anyone.sign_up(link, "Bo")).application.token
 
 
 async def test_applicants_wait_for_approval_and_are_told_the_answer(service):

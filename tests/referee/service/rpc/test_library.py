@@ -1,15 +1,17 @@
 """The server's card library, through gRPC."""
 
 import asyncio
+import signal
 
 import grpc
 import psutil
 import pytest
 
+from referee.aside import apart
 from referee.games.library import MAX_FILE_BYTES
 from referee.games.registry import find_game
 from referee.log.envelope import lines_of
-from referee.service.library import compiler, packing
+from referee.service.library import libraries, packing
 from referee.service.library.libraries import log_name
 from referee.v1.library_pb2 import LibraryChange
 from referee.v1.library_service_pb2 import LoadLibraryRequest
@@ -220,15 +222,15 @@ async def test_loading_again_changes_new_decks_and_nothing_that_is_pinned(servic
 
 
 async def test_two_loads_at_once_both_count(service, monkeypatch):
-    merge, both, merges = compiler.Compiler.merge, asyncio.Barrier(2), []
+    both, merges = asyncio.Barrier(2), []
 
-    async def merge_in_step(self, parts, replace):
-        merges.append(len(parts))
+    async def merge_in_step(*call):
+        merges.append(call)
         if len(merges) <= 2:
             await both.wait()
-        return await merge(self, parts, replace)
+        return await apart(*call)
 
-    monkeypatch.setattr(compiler.Compiler, "merge", merge_in_step)
+    monkeypatch.setattr(libraries, "apart", merge_in_step)
     twin = await service.twin()
     await asyncio.gather(
         service.organiser.library.load(HEADER + MOON), twin.organiser.library.load(HEADER + STAR)
@@ -238,19 +240,11 @@ async def test_two_loads_at_once_both_count(service, monkeypatch):
 
 
 async def test_a_compiler_that_dies_changes_nothing(service, monkeypatch):
-    compile_set, children = compiler.Compiler.compile, []
-
-    async def compile_and_die(self, chunks):
-        children.append(psutil.Process(self._process.pid))
-        children[0].kill()
-        return await compile_set(self, chunks)
-
-    monkeypatch.setattr(compiler.Compiler, "compile", compile_and_die)
+    monkeypatch.setattr(libraries, "apart", lambda *_: apart(signal.raise_signal, signal.SIGKILL))
     assert await failure_of(service.organiser.library.load(SET)) == (
         "INTERNAL",
         "The card compiler ended with status -9. Nothing has changed.",
     )
-    assert not children[0].is_running()
     assert (await service.client().library.status()).cards == 0
 
 
@@ -267,19 +261,15 @@ async def test_a_load_is_sent_again_while_its_outcome_is_unknown_but_not_for_eve
 
 
 async def test_a_load_whose_client_has_gone_leaves_no_process(service, monkeypatch):
-    children = []
-
-    async def compile_for_ever(self, chunks):
-        children.append(psutil.Process(self._process.pid))
-        await asyncio.Event().wait()
+    others = set(psutil.Process().children())
 
     async def is_running():
-        return bool(children) and children[0].is_running()
+        return bool(set(psutil.Process().children()) - others)
 
     async def has_ended():
         return not await is_running()
 
-    monkeypatch.setattr(compiler.Compiler, "compile", compile_for_ever)
+    monkeypatch.setattr(libraries, "apart", lambda *_: apart(signal.pause))
     loading = asyncio.create_task(service.organiser.library.load(SET))
     await eventually(is_running)
     loading.cancel()

@@ -1,0 +1,68 @@
+"""The hash by which a retried request is known, the same under any protobuf runtime.
+
+Runtimes agree on a message's bytes except for the order of a map's entries, so that is set here.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from hashlib import sha256
+
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.message import Message
+
+HASH_BYTES = 32
+_LENGTH_DELIMITED = 2
+# Releases up to 1.4 hashed in their runtime's order: the first under upb, which is the usual one, and the
+# second under pure Python. They differ only if one key begins another.
+_ORDERS: tuple[Callable[[str], bytes], ...] = (lambda key: key.encode() + b"\xff", str.encode)
+
+
+def fingerprint(request: Message) -> bytes:
+    """Without its signature, which a retry may make anew.
+
+    If an earlier release may have stored another hash of it, that one follows: see `hashes_in`.
+    """
+    bare = type(request)()
+    bare.CopyFrom(request)
+    if "signature" in request.DESCRIPTOR.fields_by_name:
+        bare.ClearField("signature")
+    forms = dict.fromkeys(b"".join(_parts(bare, order)) for order in _ORDERS)
+    return b"".join(sha256(request.DESCRIPTOR.name.encode() + form).digest() for form in forms)
+
+
+def hashes_in(found: bytes) -> list[bytes]:
+    """Of a fingerprint. The first is the one to store."""
+    return [found[at : at + HASH_BYTES] for at in range(0, len(found), HASH_BYTES)]
+
+
+def _parts(message: Message, order: Callable[[str], bytes]) -> Iterator[bytes]:
+    """Its fields by number, and then those that this release doesn't know."""
+    if not _may_hold_a_map(message.DESCRIPTOR):
+        yield message.SerializeToString()
+        return
+    unknown = type(message)()
+    unknown.CopyFrom(message)
+    for field, value in message.ListFields():
+        unknown.ClearField(field.name)
+        if field.message_type and field.message_type.GetOptions().map_entry:
+            for key in sorted(value, key=order):
+                yield type(message)(**{field.name: {key: value[key]}}).SerializeToString()
+        elif field.message_type and _may_hold_a_map(field.message_type):
+            for one in value if field.is_repeated else [value]:
+                data = b"".join(_parts(one, order))
+                yield _varint(field.number << 3 | _LENGTH_DELIMITED) + _varint(len(data)) + data
+        else:
+            yield type(message)(**{field.name: value}).SerializeToString()
+    yield unknown.SerializeToString()
+
+
+@cache
+def _may_hold_a_map(kind: Descriptor) -> bool:
+    within = [kind]
+    for one in within:
+        within += {field.message_type for field in one.fields if field.message_type} - set(within)
+    return any(one.GetOptions().map_entry for one in within)
+
+
+def _varint(number: int) -> bytes:
+    return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + _varint(number >> 7)
