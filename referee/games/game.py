@@ -223,6 +223,10 @@ class Game(ABC, Generic[State, Action, Event, View]):
     def view(self, state: State, viewer: Viewer) -> View:
         """All that is needed to draw the table, built up from what the viewer may see."""
 
+    def packed_view(self, state: State, viewer: Viewer) -> bytes:
+        """The same, serialised. Override it only to join a view from cached parts."""
+        return self.view(state, viewer).SerializeToString()
+
     @abstractmethod
     def show(self, event: Event, viewer: Viewer) -> Event | None:
         """The event as the viewer may see it, or None if it isn't for them."""

@@ -122,7 +122,7 @@ def _before_the_start(setup: Setup, now: int, badge: str) -> MatchState:
     # Copied field by field: a part of a message keeps the whole of it in memory.
     private = ("seed", setup.WhichOneof("materials"))
     public = Setup(**{field.name: value for field, value in setup.ListFields() if field.name not in private})
-    heading = Heading(game, public, now, letterhead, badge)
+    heading = Heading(game, public, now, letterhead.SerializeToString(), badge)
     clocks = Clocks.start(setup.time_control, now)
     play, signing = game.start(setup), Signing() if setup.signed else None
     lobby = Lobby() if setup.waits_for_both else None

@@ -61,8 +61,8 @@ class Heading(NamedTuple):
     # Without the seed, decks and cards, which only the game's state needs.
     setup: match_pb2.Setup
     created_ms: int
-    # The part of every view that is the same for all.
-    letterhead: match_pb2.View
+    # The part of every view that is the same for all, serialised.
+    letterhead: bytes
     # Of its first record: its seats' tokens carry it.
     badge: str = ""
 

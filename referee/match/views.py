@@ -1,7 +1,8 @@
 """A match as one viewer may see it."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
+from referee.games.packing import packer
 from referee.games.seats import SEATS, Seat, Viewer, seat_of, sees_secrets
 from referee.locales import sentences
 from referee.log.holders import Holder
@@ -11,38 +12,55 @@ from referee.match.state import MatchState
 from referee.v1 import signed_pb2
 from referee.v1.dispute_pb2 import Call
 from referee.v1.log_pb2 import Record
-from referee.v1.match_pb2 import Event, Lobby, Status, View
+from referee.v1.match_pb2 import Event, Lobby, Prompt, Status, View
 from referee.v1.match_service_pb2 import MatchSummary, WatchResponse
+
+_in_events, _in_view = packer(WatchResponse, "events"), packer(WatchResponse, "view")
+_in_prompt = packer(View, "prompt")
 
 
 def view(state: MatchState, viewer: Viewer, now: int = 0) -> View:
     """Running clocks stand as at `now`, or by default as at the state's record."""
-    shown = View()
-    _fill_view(shown, state, viewer, now)
-    return shown
+    return View.FromString(packed_view(state, viewer, now))
 
 
 def update(record: Record, state: MatchState, viewer: Viewer) -> WatchResponse:
     """`state` is the one after `record`."""
-    shown = WatchResponse()
-    fill_update(shown, record, state, viewer)
-    return shown
+    return WatchResponse.FromString(packed_update(record, state, viewer))
 
 
-def fill_update(shown: WatchResponse, record: Record, state: MatchState, viewer: Viewer) -> None:
-    """In place, which spares a copy of the view when the update is part of a larger message."""
-    shown.seq, shown.time_ms, game = state.seq, state.time_ms, state.game
+def packed_update(record: Record, state: MatchState, viewer: Viewer) -> bytes:
+    game = state.heading.game
+    parts = [_when(state.seq, state.time_ms)]
     for event in record.events:
         kind = event.WhichOneof("kind")
         if kind == game.field:
-            move = game.show(getattr(event, game.field), viewer)
+            move = game.show(getattr(event, kind), viewer)
             if move is not None:
-                getattr(shown.events.add(), game.field).CopyFrom(move)
+                parts.append(_in_events(packer(Event, kind)(move.SerializeToString())))
         elif kind == "called":
-            shown.events.append(Event(called=shown_call(event.called, viewer)))
+            parts.append(_in_events(Event(called=shown_call(event.called, viewer)).SerializeToString()))
         elif kind != "versioned":
-            shown.events.append(sentences.filled(event))
-    _fill_view(shown.view, state, viewer, 0)
+            parts.append(_in_events(sentences.filled(event).SerializeToString()))
+    parts.append(_in_view(packed_view(state, viewer, 0)))
+    return b"".join(parts)
+
+
+def packed_view(state: MatchState, viewer: Viewer, now: int) -> bytes:
+    heading, signing, disputes = state.heading, state.signing, state.disputes
+    game, deciding, seat = heading.game, state.deciding, seat_of(viewer)
+    packed = (
+        heading.letterhead
+        + _standing(state.seq, state.status, viewer, state.waiting_for if state.lobby else deciding)
+        + packer(View, game.field)(game.packed_view(state.play, viewer))
+    )
+    if seat in deciding and not (signing and signing.pledges[seat - 1]):
+        takes_words = game.takes_words(state.play) and state.version not in versions.WITHOUT_SIGNED_PLAY
+        question = game.prompt(state.play, seat).SerializeToString()
+        packed += _in_prompt(question + _asked(state.prompt_id(seat), takes_words))
+    if signing or state.clocks or state.lobby or state.result or disputes.warned or disputes.open_calls:
+        packed += _around_the_game(state, viewer, now).SerializeToString()
+    return packed
 
 
 def set_clocks(shown: View, state: MatchState, now: int) -> None:
@@ -71,19 +89,10 @@ def _lobby(state: MatchState) -> Lobby | None:
     return Lobby(came=state.lobby.came) if state.lobby is not None and state.result is None else None
 
 
-def _fill_view(shown: View, state: MatchState, viewer: Viewer, now: int) -> None:
-    game, deciding, seat = state.game, state.deciding, seat_of(viewer)
-    shown.CopyFrom(state.heading.letterhead)
-    shown.MergeFromString(_standing(state.status, viewer, state.waiting_for if state.lobby else deciding))
-    shown.seq = state.seq
-    getattr(shown, game.field).CopyFrom(game.view(state.play, viewer))
+def _around_the_game(state: MatchState, viewer: Viewer, now: int) -> View:
+    shown, seat = View(), seat_of(viewer)
     if state.signing is not None:
         _fill_signing(shown.signing, state, state.signing, seat)
-    if seat in deciding and not (state.signing and state.signing.pledges[seat - 1]):
-        shown.prompt.CopyFrom(game.prompt(state.play, seat))
-        shown.prompt.id = state.prompt_id(seat)
-        if game.takes_words(state.play) and state.version not in versions.WITHOUT_SIGNED_PLAY:
-            shown.prompt.takes_words = True
     if (lobby := _lobby(state)) is not None:
         shown.lobby.CopyFrom(lobby)
         if seat in state.waiting_for:
@@ -91,12 +100,12 @@ def _fill_view(shown: View, state: MatchState, viewer: Viewer, now: int) -> None
             shown.prompt.id = state.prompt_id(seat)
     if state.result is not None:
         shown.result.CopyFrom(sentences.filled(state.result))
-    if state.clocks is not None:
-        set_clocks(shown, state, now)
+    set_clocks(shown, state, now)
     if state.disputes.warned:
         shown.warnings.extend(state.disputes.warned)
     for call in state.disputes.open_calls:
         shown.open_calls.append(shown_call(call, viewer))
+    return shown
 
 
 def _fill_signing(shown: signed_pb2.Signing, state: MatchState, signing: Signing, viewer: Seat) -> None:
@@ -123,9 +132,19 @@ def _claims(holders: tuple[Holder, Holder], tournament_id: str) -> bytes:
     return shown.SerializeToString()
 
 
-@cache
-def _standing(status: Status.ValueType, viewer: Viewer, deciding: tuple[Seat, ...]) -> bytes:
-    return View(status=status, viewer=viewer, waiting_for=deciding).SerializeToString()
+@lru_cache(maxsize=64)
+def _when(seq: int, time_ms: int) -> bytes:
+    return WatchResponse(seq=seq, time_ms=time_ms).SerializeToString()
+
+
+@lru_cache(maxsize=4096)
+def _asked(prompt_id: str, takes_words: bool) -> bytes:
+    return Prompt(id=prompt_id, takes_words=takes_words).SerializeToString()
+
+
+@lru_cache(maxsize=8192)
+def _standing(seq: int, status: Status.ValueType, viewer: Viewer, deciding: tuple[Seat, ...]) -> bytes:
+    return View(seq=seq, status=status, viewer=viewer, waiting_for=deciding).SerializeToString()
 
 
 def shown_call(call: Call, viewer: Viewer) -> Call:

@@ -1,7 +1,6 @@
 """BASH&SMASH! behind the games' interface."""
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
 from typing import ClassVar
 
 from referee.errors import BadInput
@@ -65,7 +64,9 @@ class BashAndSmash(Game[State, Action, Event, View]):
         return rules.end_round(state, other(loser), forfeited=True)
 
     def evolve(self, state: State, events: Sequence[Event]) -> State:
-        return reduce(evolve, events, state)
+        for event in events:
+            state = evolve(state, event)
+        return state
 
     def result(self, state: State) -> Result | None:
         return rules.result(state)
@@ -84,7 +85,10 @@ class BashAndSmash(Game[State, Action, Event, View]):
         return views.prompt(state, seat)
 
     def view(self, state: State, viewer: Viewer) -> View:
-        return views.view(state, viewer)
+        return View.FromString(self.packed_view(state, viewer))
+
+    def packed_view(self, state: State, viewer: Viewer) -> bytes:
+        return views.packed_view(state, viewer)
 
     def show(self, event: Event, viewer: Viewer) -> Event:
         return views.show(event, viewer)

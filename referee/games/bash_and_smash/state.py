@@ -1,5 +1,6 @@
 """Where a match stands, and how events move it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from referee.games.seats import NOBODY, Seat, replaced
@@ -71,20 +72,19 @@ class State(NamedTuple):
 
 
 def evolve(state: State, event: BashAndSmashEvent) -> State:
+    max_rounds, last_round, rounds, sides, clashes, rush_cards = state
     match event.WhichOneof("kind"):
         case "chosen":
-            seat = event.chosen.seat
-            hand, parries, just_parried, _ = state.side(seat)
-            side = Side(hand, parries, just_parried, Play.of(event.chosen.play))
-            return state._replace(sides=replaced(state.sides, seat, side))
+            seat, play = _choice_in(event.SerializeToString())
+            hand, parries, just_parried, _ = sides[seat - 1]
+            sides = replaced(sides, seat, Side(hand, parries, just_parried, play))
+            return State(max_rounds, last_round, rounds, sides, clashes, rush_cards)
         case "clash":
-            clash = Clash.of(event.clash)
-            return state._replace(
-                rounds=(*state.rounds[:-1], state.rounds[-1].scored(clash.scorer, clash.points)),
-                sides=(state.sides[0].after(clash.a), state.sides[1].after(clash.b)),
-                clashes=(*state.clashes, clash),
-                rush_cards=state.rush_cards + 2 if clash.rush else 0,
-            )
+            clash = _clash_in(event.SerializeToString())
+            rounds = (*rounds[:-1], rounds[-1].scored(clash.scorer, clash.points))
+            sides = (sides[0].after(clash.a), sides[1].after(clash.b))
+            rush_cards = rush_cards + 2 if clash.rush else 0
+            return State(max_rounds, last_round, rounds, sides, (*clashes, clash), rush_cards)
         case "round_ended":
             ended = state.rounds[-1]._replace(over=True, winner=event.round_ended.winner)
             return state._replace(rounds=(*state.rounds[:-1], ended))
@@ -93,3 +93,15 @@ def evolve(state: State, event: BashAndSmashEvent) -> State:
         case "last_round":
             return state._replace(last_round=True)
     raise ValueError("unknown BASH&SMASH! event")
+
+
+# There are few such events, and looking one up costs less than reading its fields.
+@lru_cache(maxsize=64)
+def _choice_in(event: bytes) -> tuple[Seat, Play]:
+    chosen = BashAndSmashEvent.FromString(event).chosen
+    return chosen.seat, Play.of(chosen.play)
+
+
+@lru_cache(maxsize=4096)
+def _clash_in(event: bytes) -> Clash:
+    return Clash.of(BashAndSmashEvent.FromString(event).clash)

@@ -1,13 +1,15 @@
 """What each viewer sees.
 
-A view is joined from cached pieces, each a serialised View with one part set: parsing merges them.
+A view is joined from cached pieces, each a serialised View with one part set.
 """
 
 from functools import cache, lru_cache
+from itertools import repeat
 
 from referee.games.bash_and_smash.notation import spell
 from referee.games.bash_and_smash.rules import PARRIES_PER_ROUND, why_no_parry
 from referee.games.bash_and_smash.state import Clash, Play, Round, Side, State
+from referee.games.packing import packer
 from referee.games.seats import A, B, Seat, Viewer, sees_secrets
 from referee.locales.wording import language, say
 from referee.v1.bash_and_smash_pb2 import BashAndSmashClash
@@ -16,32 +18,32 @@ from referee.v1.bash_and_smash_pb2 import BashAndSmashView as View
 from referee.v1.match_pb2 import Action, Prompt
 
 _FACE_DOWN = Play(0, parry=True)
+_FACE_DOWN_CHOICES = {seat: Event(chosen=Event.Chosen(seat=seat)) for seat in (A, B)}
+_in_players = packer(View, "players")
 
 
-def view(state: State, viewer: Viewer) -> View:
+def packed_view(state: State, viewer: Viewer) -> bytes:
     rounds, (side_a, side_b) = state.rounds, state.sides
-    owns = (sees_secrets(viewer, A), sees_secrets(viewer, B))
+    owns = _owns(viewer)
     sees_parries = (True, True) if rounds[-1].over else owns  # BS-H4
-    winners = [played.winner for played in rounds]
-    shown = View.FromString(
-        b"".join(map(_round, rounds))
-        + _player(A, side_a, winners.count(A), owns[0], sees_parries[0])
-        + _player(B, side_b, winners.count(B), owns[1], sees_parries[1])
-        + _clashes(state.clashes, sees_parries)
+    won_a, won_b = _rounds_won(rounds if rounds[-1].over else rounds[:-1])
+    return b"".join(
+        (
+            *map(_round, rounds),
+            _player(A, side_a, won_a, owns[0], sees_parries[0]),
+            _player(B, side_b, won_b, owns[1], sees_parries[1]),
+            *map(_packed_clash, state.clashes, repeat(sees_parries)),
+            _flags(state.rush_cards, state.last_round),
+        )
     )
-    shown.rush_cards = state.rush_cards
-    shown.last_round = state.last_round
-    return shown
 
 
 def show(event: Event, viewer: Viewer) -> Event:
     kind = event.WhichOneof("kind")
-    if kind == "chosen" and not sees_secrets(viewer, event.chosen.seat):
-        return Event(chosen=Event.Chosen(seat=event.chosen.seat))
-    if kind == "clash" and (event.clash.a.parry or event.clash.b.parry):
-        sees = (sees_secrets(viewer, A), sees_secrets(viewer, B))
-        return Event(clash=_clash(Clash.of(event.clash), sees))
-    return event
+    if kind == "chosen":
+        seat = event.chosen.seat
+        return event if sees_secrets(viewer, seat) else _FACE_DOWN_CHOICES[seat]
+    return _shown_clash(event.SerializeToString(), viewer) if kind == "clash" else event
 
 
 def prompt(state: State, seat: Seat) -> Prompt:
@@ -56,12 +58,32 @@ def _may_parry(used: int, just_parried: bool, in_rush: bool) -> bool:
 
 @cache
 def _prompt(hand: tuple[int, ...], may_parry: bool, in_rush: bool, _language: str) -> Prompt:
-    plays = [
-        Play(card, parry).as_action() for parry in (False, True) for card in hand if may_parry or not parry
-    ]
     text = say("Hit or Parry?") if may_parry else say("Choose a Hit.")
     text = say("Rush! The lower card wins.") if in_rush else text
-    return Prompt(text=text, legal=[Action(notation=spell(play), bash_and_smash=play) for play in plays])
+    legal = [_offer(card, parry) for parry in (False, True) for card in hand if may_parry or not parry]
+    return Prompt.FromString(Prompt(text=text).SerializeToString() + b"".join(legal))
+
+
+@cache
+def _offer(card: int, parry: bool) -> bytes:
+    play = Play(card, parry).as_action()
+    return Prompt(legal=[Action(notation=spell(play), bash_and_smash=play)]).SerializeToString()
+
+
+@cache
+def _owns(viewer: Viewer) -> tuple[bool, bool]:
+    return sees_secrets(viewer, A), sees_secrets(viewer, B)
+
+
+@lru_cache(maxsize=8192)
+def _rounds_won(rounds: tuple[Round, ...]) -> tuple[int, int]:
+    winners = [played.winner for played in rounds]
+    return winners.count(A), winners.count(B)
+
+
+@cache
+def _flags(rush_cards: int, last_round: bool) -> bytes:
+    return View(rush_cards=rush_cards, last_round=last_round).SerializeToString()
 
 
 @lru_cache(maxsize=8192)
@@ -71,30 +93,45 @@ def _round(played: Round) -> bytes:
     return View(rounds=[shown]).SerializeToString()
 
 
-@lru_cache(maxsize=32768)
 def _player(seat: Seat, side: Side, rounds_won: int, sees_choice: bool, sees_parries: bool) -> bytes:
-    shown = View()
-    shown.players.add(
+    hand, parries, just_parried, choice = side
+    unseen = hand if sees_parries or not parries else tuple(sorted(hand + parries))
+    counts = _counts(seat, len(hand), len(parries), choice is not None, rounds_won, just_parried)
+    return _in_players(counts + _unseen(unseen) + _choice(choice if sees_choice else None))  # BS-H3
+
+
+@cache
+def _counts(seat: Seat, hand: int, parries: int, has_chosen: bool, won: int, just_parried: bool) -> bytes:
+    return View.Player(
         seat=seat,
-        hand_count=len(side.hand),
-        unseen=side.hand if sees_parries else sorted(side.hand + side.parries),
-        parries_left=PARRIES_PER_ROUND - len(side.parries),
-        has_chosen=side.choice is not None,
-        choice=side.choice.as_action() if side.choice and sees_choice else None,  # BS-H3
-        rounds_won=rounds_won,
-        just_parried=side.just_parried,
-    )
-    return shown.SerializeToString()
+        hand_count=hand,
+        parries_left=PARRIES_PER_ROUND - parries,
+        has_chosen=has_chosen,
+        rounds_won=won,
+        just_parried=just_parried,
+    ).SerializeToString()
+
+
+@cache
+def _unseen(cards: tuple[int, ...]) -> bytes:
+    return View.Player(unseen=cards).SerializeToString()
+
+
+@lru_cache(maxsize=64)
+def _choice(choice: Play | None) -> bytes:
+    return View.Player(choice=choice and choice.as_action()).SerializeToString()
 
 
 @lru_cache(maxsize=8192)
-def _clashes(clashes: tuple[Clash, ...], sees: tuple[bool, bool]) -> bytes:
-    if not clashes:
-        return b""
-    return _clashes(clashes[:-1], sees) + View(clashes=[_clash(clashes[-1], sees)]).SerializeToString()
+def _packed_clash(clash: Clash, sees: tuple[bool, bool]) -> bytes:
+    return View(clashes=[_clash(clash, sees)]).SerializeToString()
 
 
 @lru_cache(maxsize=8192)
+def _shown_clash(event: bytes, viewer: Viewer) -> Event:
+    return Event(clash=_clash(Clash.of(Event.FromString(event).clash), _owns(viewer)))
+
+
 def _clash(clash: Clash, sees: tuple[bool, bool]) -> BashAndSmashClash:
     a = _FACE_DOWN if clash.a.parry and not sees[0] else clash.a
     b = _FACE_DOWN if clash.b.parry and not sees[1] else clash.b

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee import limits
 from referee.aside import aside
-from referee.errors import BadInput, Refusal
+from referee.errors import BadInput, Refusal, TooLarge
 from referee.locales import sentences
 from referee.locales.wording import say
 from referee.log.holders import Unproved
@@ -26,6 +26,13 @@ from referee.service.logs.cached_log import Stale
 from referee.service.logs.match_log import MatchLog
 from referee.service.pacing import here_or_aside
 from referee.text.typed import check_length
+from referee.v1.dispute_pb2 import (
+    RULING_KIND_EXTRA_TIME,
+    RULING_KIND_REWIND,
+    RULING_KIND_ROUND_LOSS,
+    RULING_KIND_WARNING,
+    Ruling,
+)
 from referee.v1.log_pb2 import (
     ROLE_ORGANISER,
     ROLE_PLAYER,
@@ -37,6 +44,9 @@ from referee.v1.log_pb2 import (
 )
 from referee.v1.match_pb2 import Refused, Setup
 from referee.v1.match_service_pb2 import Accepted, CreateMatchRequest
+
+# A rewind lets a loss be given again.
+_REPEATABLE = (RULING_KIND_WARNING, RULING_KIND_EXTRA_TIME, RULING_KIND_ROUND_LOSS, RULING_KIND_REWIND)
 
 
 class Verdict(NamedTuple):
@@ -52,7 +62,7 @@ class Matches:
         self.cache = cache
         self.signer = signer
         self.clock = clock
-        self.outages = Outages(cache.store)
+        self.outages = Outages(cache.store, clock)
         self.libraries = Libraries(cache.store, clock)
         # Told when this process gives a match its result, or changes it. They must not block.
         self.on_result: list[Callable[[MatchState], None]] = []
@@ -85,7 +95,8 @@ class Matches:
 
         async def attempt(is_fresh: bool) -> None:
             if log.state is None:
-                record, now = Record(command=Command(role=ROLE_ORGANISER, begin=setup)), self.clock()
+                record = Record(command=Command(role=ROLE_ORGANISER, begin=setup))
+                now = await self.outages.now()
                 await log.append(await here_or_aside(_decided, log, record, now), now)
                 return
             if not is_fresh:
@@ -113,6 +124,10 @@ class Matches:
         log = await self.find(match_id)
         await log.refresh()
         return log
+
+    def shown_time(self, log: MatchLog) -> int:
+        """The time at which a view's clocks stand."""
+        return self.outages.shown_time(log.name)
 
     async def settle(self, log: MatchLog) -> int:
         """Brings a match up to date, its clocks too. Returns the time at which they stand."""
@@ -151,6 +166,8 @@ class Matches:
         try:
             if check is not None:
                 check(log.latest)
+            if command.role != ROLE_PLAYER:
+                _check_room(log.latest, command.ruling)
             await here_or_aside(_decided, log, record, now)
         except (Refusal, BadInput) as no:
             if isinstance(no, Refusal) and self._logs_refusal(log, command, no):
@@ -226,6 +243,19 @@ class Matches:
         where = (refusal.after_seq, refusal.after_hash, refusal_hash)
         receipt = receipts.of_refusal(log.latest.setup.match_id, refusal.command, refusal.refused, *where)
         return Verdict(None, sentences.fill(refusal.refused), self.signer.signed(receipt))
+
+
+def _check_room(state: MatchState, ruling: Ruling) -> None:
+    """Every state lists these, so without a limit a match's history would grow as its square."""
+    given = len(state.disputes.penalties) + len(state.disputes.extra_time)
+    if given >= limits.PENALTIES_PER_MATCH and ruling.kind in _REPEATABLE and not ruling.order:
+        raise TooLarge(
+            say(
+                "This match has had {limit} penalties and extensions, which is the limit. "
+                "It can still be given a result.",
+                limit=limits.PENALTIES_PER_MATCH,
+            )
+        )
 
 
 def _essence(command: Command) -> Command:

@@ -25,6 +25,7 @@ from referee.service.auth.access import Access
 from referee.service.failures import Context, Exhausted, Failure, TryAgain, abort
 from referee.service.hosting import metrics
 from referee.service.rpc.rates import Rates
+from referee.service.rpc.senders import sender_of
 
 logger = logging.getLogger(__name__)
 
@@ -122,7 +123,9 @@ class Admission(grpc.aio.ServerInterceptor):
                 say("This referee is full: the limit is {limit} open calls.", limit=f"{limits.OPEN_CALLS:,}")
             )
         # Health and reflection count by connection, so that no flood through a balancer fails its checks.
-        caller = token or (context.peer().rpartition(":")[0] if is_ours else context.peer())
+        caller = token or (
+            (sender_of(context) or context.peer().rpartition(":")[0]) if is_ours else context.peer()
+        )
         async with self._turn(caller, bool(token)):
             request = await _first_message(context)
             if not handler.response_streaming:

@@ -7,17 +7,15 @@ from contextlib import contextmanager
 
 from referee import limits
 from referee.games.seats import Viewer
-from referee.games.steps import NeedsLonger, quickly
 from referee.locales.wording import Saying, say
-from referee.match import views
 from referee.match.history import History
 from referee.match.state import MatchState
 from referee.service.auth.access import Caller
 from referee.service.failures import Exhausted, TryAgain
 from referee.service.logs.cache import LogCache
 from referee.service.logs.match_log import MatchLog
-from referee.service.pacing import pace
-from referee.service.rpc.shown import Shown, narrated
+from referee.service.pacing import here_or_aside, pace
+from referee.service.rpc.shown import Shown, packed_update
 from referee.v1.log_pb2 import Record
 from referee.v1.match_service_pb2 import WatchRequest, WatchResponse
 
@@ -70,16 +68,10 @@ class Feed:
         record, state = self._queued() or await self._from_the_log()
         return await self._shown.update(record, state, self._viewer, self._narrates)
 
-    async def next(self, update: WatchResponse) -> None:
-        """The same for a seat, whose update is its own and doesn't wait. It fills in an empty one."""
+    async def next_own(self) -> bytes:
+        """The same for a seat, which waits behind no audience."""
         record, state = self._queued() or await self._from_the_log()
-        try:
-            with quickly():
-                views.fill_update(update, record, state, self._viewer)
-                if self._narrates:
-                    narrated(update)
-        except NeedsLonger:
-            update.ParseFromString(await self._shown.update(record, state, self._viewer, self._narrates))
+        return await here_or_aside(packed_update, record, state, self._viewer, self._narrates)
 
     def _queued(self) -> tuple[Record, MatchState] | None:
         queue = self._queue

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import AsyncIterator
-from contextlib import aclosing
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from typing import cast
+
+from grpc.aio import BaseError, InternalError
 
 from referee import limits
 from referee.aside import aside
@@ -81,7 +83,9 @@ class MatchService(MatchServiceServicer):
         if request.at_seq:
             then = (await log.history(request.at_seq)).state_at(request.at_seq)
             return pb.GetViewResponse(view=await here_or_aside(views.view, then, viewer))
-        return pb.GetViewResponse(view=await self._feeds.shown.view(log, viewer, self._matches.clock()))
+        return pb.GetViewResponse(
+            view=await self._feeds.shown.view(log, viewer, self._matches.shown_time(log))
+        )
 
     async def SubmitAction(
         self, request: pb.SubmitActionRequest, context: Context
@@ -146,7 +150,7 @@ class MatchService(MatchServiceServicer):
         )
         with self._feeds.open(log, caller, viewer, request) as feed:
             if request.from_now:
-                yield await feed.skip_to(self._matches.clock())
+                yield await feed.skip_to(self._matches.shown_time(log))
             while not feed.is_finished:
                 if feed.is_behind:
                     await self._access.confirm(caller)
@@ -156,9 +160,8 @@ class MatchService(MatchServiceServicer):
                 else:
                     await feed.changed()
 
-    async def Play(
-        self, requests: AsyncIterator[pb.PlayRequest], context: Context
-    ) -> AsyncIterator[pb.PlayResponse]:
+    async def Play(self, requests: AsyncIterator[pb.PlayRequest], context: Context) -> None:  # type: ignore[override]
+        """It writes its responses, since yielding each through every wrapper costs more."""
         caller = await self._access.caller(context)
         first = await anext(requests)
         if not first.HasField("join"):
@@ -168,15 +171,12 @@ class MatchService(MatchServiceServicer):
         log, viewer = await open_match(
             self._matches, caller, join.match_id, join.viewer, _THE_TABLE, join.after_seq
         )
-        with self._feeds.open(log, caller, viewer, join) as feed:
+        submit, confirm = partial(self._submit_on_stream, caller, log), partial(self._access.confirm, caller)
+        # A client that has gone is no failure.
+        with self._feeds.open(log, caller, viewer, join) as feed, suppress(BaseError, InternalError):
             if join.from_now:
-                yield pb.PlayResponse(update=await feed.skip_to(self._matches.clock()))
-            stream = SeatStream(feed, context.read, partial(self._submit_on_stream, caller, log))
-            async with aclosing(stream.responses()) as responses:
-                async for response in responses:
-                    if not response.request_id:
-                        await self._access.confirm(caller)
-                    yield response
+                await context.write(pb.PlayResponse(update=await feed.skip_to(self._matches.shown_time(log))))
+            await SeatStream(feed, context.read, context.write, submit, confirm).run()
 
     async def ExportMatch(
         self, request: pb.ExportMatchRequest, context: Context
@@ -244,7 +244,7 @@ class MatchService(MatchServiceServicer):
         )
 
     async def _view_for(self, log: MatchLog, seat: Seat) -> View:
-        return await here_or_aside(views.view, log.latest, eyes_of(seat), self._matches.clock())
+        return await here_or_aside(views.view, log.latest, eyes_of(seat), self._matches.shown_time(log))
 
     async def _submit(self, caller: Caller, log: MatchLog, request: pb.SubmitActionRequest) -> Verdict:
         command = commands.of_submit(log.latest.game, caller.as_player(log.latest), request)

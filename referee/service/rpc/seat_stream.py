@@ -1,13 +1,16 @@
 """The Play stream: one seat's actions in, its verdicts and updates out."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 
 from referee.errors import BadInput
+from referee.games.packing import packer
 from referee.locales.wording import say
 from referee.service.logs.matches import Verdict
 from referee.service.rpc.feed import Feed
 from referee.v1.match_service_pb2 import PlayRequest, PlayResponse, SubmitActionRequest
+
+_in_update = packer(PlayResponse, "update")
 
 
 class SeatStream:
@@ -15,42 +18,47 @@ class SeatStream:
         self,
         feed: Feed,
         read: Callable[[], Awaitable[object]],
+        write: Callable[[bytes], Awaitable[None]],
         submit: Callable[[SubmitActionRequest], Awaitable[Verdict]],
+        confirm: Callable[[], Awaitable[None]],
     ) -> None:
+        """`confirm` raises if the seat's token no longer holds."""
         self._feed = feed
         self._read = read
+        self._write = write
         self._submit = submit
+        self._confirm = confirm
         self._is_listening = True
         self._is_deciding = False
         # At most one verdict waits, so a client that doesn't read can't make us hold more.
-        self._verdict: PlayResponse | None = None
+        self._verdict: bytes | None = None
         self._verdict_seq = 0
         self._verdict_taken = asyncio.Event()
 
-    async def responses(self) -> AsyncGenerator[PlayResponse]:
+    async def run(self) -> None:
         """Ends once the match is over and the client has closed its side."""
         feed = self._feed
         listener = asyncio.create_task(self._listen())
         try:
             while True:
                 if self._verdict is not None and (feed.seq >= self._verdict_seq or feed.has_failed):
-                    yield self._take_verdict()
-                elif feed.has_failed and self._is_deciding:
+                    await self._write(self._take_verdict())
+                elif self._is_deciding and feed.has_failed:
                     await feed.changed()  # A drain still answers the action that is under way.
-                elif feed.is_behind:
-                    # An action's verdict shares a message with its update: messages cost more than bytes.
-                    is_its_update = self._verdict is not None and self._verdict_seq == feed.seq + 1
-                    response = self._take_verdict() if is_its_update else PlayResponse()
-                    await feed.next(response.update)
-                    yield response
-                elif not self._is_listening and feed.is_finished:
-                    return
-                else:
+                elif not feed.is_behind:
+                    if not self._is_listening and feed.is_finished:
+                        return
                     await feed.changed()
+                elif self._verdict is not None and self._verdict_seq == feed.seq + 1:
+                    # An action's verdict shares a message with its update: messages cost more than bytes.
+                    await self._write(self._take_verdict() + _in_update(await feed.next_own()))
+                else:
+                    await self._confirm()
+                    await self._write(_in_update(await feed.next_own()))
         finally:
             listener.cancel()
 
-    def _take_verdict(self) -> PlayResponse:
+    def _take_verdict(self) -> bytes:
         verdict, self._verdict = self._verdict, None
         assert verdict is not None
         self._verdict_taken.set()
@@ -71,7 +79,7 @@ class SeatStream:
                     accepted=accepted,
                     refused=refused,
                     refusal_receipt=receipt,
-                )
+                ).SerializeToString()
                 self._verdict_seq = self._feed.log.head.seq
                 self._is_deciding = False
                 self._feed.wake()

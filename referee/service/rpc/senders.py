@@ -1,5 +1,7 @@
 """The address that a call came from, through the console or a proxy on this machine."""
 
+import time
+from functools import lru_cache
 from ipaddress import IPv6Address, ip_address, ip_network
 from urllib.parse import unquote
 
@@ -12,7 +14,7 @@ def sender_of(context: Context) -> str:
     """Empty for a caller on this machine. An IPv6 subscriber has a whole network, which counts as one."""
     told = (str(value) for key, value in context.invocation_metadata() or () if key == "x-forwarded-for")
     peer = unquote(context.peer()).partition(":")[2].rpartition(":")[0]
-    ours = {one.address.partition("%")[0] for each in psutil.net_if_addrs().values() for one in each}
+    ours = _own_addresses(minute=int(time.monotonic()) // 60)
     # Each hop adds the one before it, and only ours are believed.
     for hop in reversed([*",".join(told).split(","), peer]):
         try:
@@ -24,3 +26,8 @@ def sender_of(context: Context) -> str:
         if not (address.is_loopback or str(address) in ours):
             return str(address if address.version == 4 else ip_network((address, 64), strict=False))
     return ""
+
+
+@lru_cache(1)
+def _own_addresses(minute: int) -> frozenset[str]:
+    return frozenset(one.address.partition("%")[0] for each in psutil.net_if_addrs().values() for one in each)

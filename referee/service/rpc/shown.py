@@ -3,6 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from functools import partial
 
 from referee.aside import aside
 from referee.games.seats import Viewer
@@ -28,6 +29,12 @@ def narrated(update: WatchResponse) -> WatchResponse:
     return update
 
 
+def packed_update(record: Record, state: MatchState, viewer: Viewer, narrates: bool) -> bytes:
+    if narrates:
+        return narrated(views.update(record, state, viewer)).SerializeToString()
+    return views.packed_update(record, state, viewer)
+
+
 class Shown:
     """Keyed by hashes and salts: a record that a failover lost shares its number with the next one."""
 
@@ -38,17 +45,13 @@ class Shown:
 
     async def update(self, record: Record, state: MatchState, viewer: Viewer, narrates: bool) -> bytes:
         """A WatchResponse."""
-
-        def build() -> bytes:
-            update = views.update(record, state, viewer)
-            return (narrated(update) if narrates else update).SerializeToString()
-
+        build = partial(packed_update, record, state, viewer, narrates)
         return await self._once((record.link.previous_hash, record.link.salt, viewer, narrates), build)
 
     async def view(self, log: MatchLog, viewer: Viewer, now: int) -> View:
         """Of the latest record at the moment of the call."""
         state, what = log.latest, (log.head.hash, viewer)
-        built = await self._once(what, lambda: views.view(state, viewer).SerializeToString())
+        built = await self._once(what, partial(views.packed_view, state, viewer, 0))
         view = View.FromString(built)
         views.set_clocks(view, state, now)
         return view

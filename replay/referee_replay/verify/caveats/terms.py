@@ -10,6 +10,7 @@ from referee.match.history import History
 from referee.match.versions import Versions
 from referee.text.prose import joined, paragraph
 from referee.v1.log_pb2 import Record
+from referee.v1.match_pb2 import View
 from referee_replay.verify.caveats.caveat import Note, player
 
 UNSIGNED = Saying(
@@ -23,7 +24,7 @@ def notes(history: History) -> Iterator[Note]:
     if state.signing is None and state.last_action_seq:
         yield Note("unsigned_actions", say("No move is signed: {risk}", risk=UNSIGNED))
     yield from _of_shuffle(history)
-    if flags := state.heading.letterhead.flags:
+    if flags := View.FromString(state.heading.letterhead).flags:
         text = say("It was no fair match: it was played with {flags}.", flags=joined(flags))
         yield Note("unfair_options", text, author=say("the organiser"))
     if older := older_versions(state.game, Versions.of(state.setup)):

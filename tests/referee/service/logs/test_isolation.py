@@ -5,12 +5,14 @@ import threading
 from collections import Counter
 from itertools import count
 
+from referee import limits
 from referee.games import steps
 from referee.games.registry import GAMES
 from referee.match import history, kind, views
 from referee.service import pacing
-from referee.v1.dispute_pb2 import RULING_KIND_REWIND, Ruling
+from referee.v1.dispute_pb2 import RULING_KIND_MATCH_LOSS, RULING_KIND_REWIND, RULING_KIND_WARNING, Ruling
 from referee_client import Referee
+from tests.support.service import failure_of
 
 
 def before_each_call(monkeypatch, holder, name, hook):
@@ -45,6 +47,21 @@ async def test_a_load_folds_each_record_twice_at_most_whatever_the_rewinds(servi
     assert max(Counter(record.link.seq for _, record, _ in folds).values()) == 2
 
 
+async def test_penalties_have_a_limit_that_leaves_the_judge_a_result(service, monkeypatch):
+    monkeypatch.setattr(limits, "PENALTIES_PER_MATCH", 2)
+    match = await service.match()
+
+    def rule(kind):
+        return service.organiser.judging.rule(match.id, Ruling(kind=kind, seat=1, reason="Slow play"))
+
+    for _ in range(2):
+        await rule(RULING_KIND_WARNING)
+    status, message = await failure_of(rule(RULING_KIND_WARNING))
+    assert (status, message[:30]) == ("RESOURCE_EXHAUSTED", "This match has had 2 penalties")
+    await rule(RULING_KIND_MATCH_LOSS)
+    assert (await match.b.view(match.id)).result.winner == 2
+
+
 async def test_a_call_in_the_middle_of_a_load_waits_for_its_end(service, monkeypatch):
     monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
     match = await service.match()
@@ -64,13 +81,13 @@ async def test_an_audience_shares_each_update_and_view_but_not_across_eyes_or_la
     readers = [*[match.spectator] * 20, *[japanese] * 20, match.a]
     watches = [reader.watch(match.id, narrate=True) for reader in readers]
     await asyncio.gather(*map(anext, watches))
-    built = counting(monkeypatch, (views, "_fill_view"))
+    built = counting(monkeypatch, (views, "packed_view"))
     await match.play("a: hit 7")
     built.clear()
     await match.play("b: parry 2")
     await asyncio.gather(*map(anext, watches))
     updates = await asyncio.gather(*map(anext, watches))
-    assert sum(state.seq == 3 for _, state, _, _ in built) == 4  # With the answer to b.
+    assert sum(state.seq == 3 for state, _, _ in built) == 4  # With the answer to b.
     assert len({update.SerializeToString() for update in updates}) == 3
     built.clear()
     before = await match.spectator.view(match.id)
@@ -89,7 +106,7 @@ async def test_costly_work_of_a_game_leaves_the_loop_and_gives_the_same_answers(
         steps.spend(steps.QUICK + 1)
         (on_the_loop if threading.current_thread() is threading.main_thread() else elsewhere).add(name)
 
-    for name in ("decide", "evolve", "view"):
+    for name in ("decide", "evolve", "packed_view"):
         before_each_call(monkeypatch, game, name, costly)
     async with await match.a.sit(match.id) as seat:
         assert (await seat.act("hit 7"))[0].seq == 2
@@ -99,7 +116,7 @@ async def test_costly_work_of_a_game_leaves_the_loop_and_gives_the_same_answers(
     watch = cold.watch(match.id, 2)
     assert (await anext(watch)).view == await cold.view(match.id) == live
     assert (await cold.view(match.id, at_seq=2)).seq == 2
-    assert (on_the_loop, elsewhere) == (set(), {"decide", "evolve", "view"})
+    assert (on_the_loop, elsewhere) == (set(), {"decide", "evolve", "packed_view"})
 
 
 async def test_paced_tasks_share_one_slice_of_each_turn_and_all_get_on(monkeypatch):
