@@ -38,6 +38,9 @@ class Release:
             for name, value in os.environ.items()
             if name == "REFEREE_REDIS_SERVER" or not name.startswith(("REFEREE_", "PYTHON"))
         }
+        # Early releases send their own calls to a proxy, and their Redis needs an installed locale.
+        self.environment |= dict.fromkeys(("no_proxy", "no_grpc_proxy"), "127.0.0.1,localhost")
+        self.environment["LC_ALL"] = "C.UTF-8"
         if not (self._home / "installed").exists():
             self._install()
 
@@ -65,7 +68,7 @@ class Release:
     def python(self, program: str, *arguments: str, stdin: bytes = b"") -> bytes:
         """What a program prints, with the release installed and its source as the working folder."""
         command = [str(self._python), "-I", "-c", program, *arguments]
-        return subprocess.check_output(command, cwd=self.source, input=stdin)
+        return subprocess.check_output(command, cwd=self.source, input=stdin, env=self.environment)
 
     def protocol(self) -> bytes:
         """A FileDescriptorSet of all that a review holds, each file after those that it needs."""

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from referee_store.embedded.installing import find_redis_server
+from tests.support import warm_command
+from tests.support.browser import browser, chromium, visit  # noqa: F401
 from tests.support.packages import example_server, install, whist, with_example  # noqa: F401
 from tests.support.processes import ServerProcess
 from tests.support.service import running_service
@@ -36,8 +38,17 @@ def _private_home(tmp_path_factory):
                 patch.delenv(name)
         # Whatever the developer's locale, the command speaks English.
         patch.setenv("LANGUAGE", "en")
+        # A locale that isn't installed makes shells warn, and Redis exit.
+        for name in [name for name in os.environ if name.startswith("LC_")]:
+            patch.delenv(name)
+        patch.setenv("LANG", "C.UTF-8")
+        # The tests' own clients go straight to this machine. npm may still need the developer's proxy.
+        direct = ",".join(filter(None, ["localhost,127.0.0.1,::1", os.environ.get("no_proxy")]))
+        for name in ("no_proxy", "NO_PROXY", "no_grpc_proxy"):
+            patch.setenv(name, direct)
         for name in ("XDG_DATA_HOME", "XDG_STATE_HOME"):
             patch.setenv(name, str(tmp_path_factory.mktemp("home")))
+        warm_command.keep_warm({})
         yield
 
 

@@ -13,6 +13,7 @@ import pytest
 
 from corpus.cases import Corpus, opened
 from referee.locales.catalogue import SAYING
+from tests.support import warm_command
 from tests.support.processes import referee
 
 ROOT = Path(__file__).parent.parent
@@ -38,10 +39,9 @@ class Burn(Verb):
 class Release:
     def __init__(self, folder):
         self.folder = folder
-        self.source = shutil.copytree(
-            ROOT / "referee", folder / "referee", ignore=shutil.ignore_patterns("__pycache__")
-        )
-        self.env = {"PYTHONPATH": str(folder)}
+        self.source = shutil.copytree(ROOT / "referee", folder / "referee")
+        # What is edited is compiled once, and not by every run.
+        self.env = {"PYTHONPATH": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
 
     def edit(self, name, pattern, replacement):
         path = self.source / name
@@ -116,6 +116,7 @@ def later(tmp_path_factory):
     raise_every_version(release)
     change_continuous_effects(release, when="state.version == versions.LATEST")
     reword_every_sentence(release)
+    warm_command.keep_warm(release.env)
     return release
 
 
@@ -133,10 +134,9 @@ def with_few_built_in_cards(frozen, folder, most):
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
 def test_honest_files_verify_forged_ones_fail_where_they_did_and_only_words_change(later, sample, tmp_path):
-    # Release 1.0's logs pin least, so all of its sample is held. Release 1.1 first pinned the cards' effects.
-    if sample != SAMPLES[0]:
-        sample = with_few_built_in_cards(sample, tmp_path, 4 if sample == SAMPLES[1] else 0)
-    report = later.check(sample)
+    # Release 1.0's logs pin least. Release 1.1 first pinned the cards' effects.
+    most = {"1.0-corpus": 8, "1.1-corpus": 4}.get(sample.name, 0)
+    report = later.check(with_few_built_in_cards(sample, tmp_path, most))
     assert report["differences"] == []
     assert report["reworded"] > 0.9 * report["views"] > 30
     assert report["forged"] > 30

@@ -58,7 +58,7 @@ class Server:
         assert self._process.stdout
         ready = await self._process.stdout.readline()
         if b"address" not in ready:
-            raise RuntimeError(f"The referee did not start: {ready.decode()}{log.read_text()}")
+            raise RuntimeError(f"The referee did not start: {ready.decode()}{log.read_text('utf-8')}")
         self.address = json.loads(ready)["address"]
 
     async def _stop(self) -> None:

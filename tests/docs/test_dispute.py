@@ -1,6 +1,5 @@
 """The worked dispute of the judges' and auditors' pages runs as printed."""
 
-import os
 import re
 import subprocess
 import sys
@@ -10,7 +9,8 @@ import pytest
 
 from referee.games.bash_and_smash.rulebook import RULES as BASH_AND_SMASH_RULES
 from referee.match.rulebook import RULES as REFEREE_RULES
-from tests.support.processes import REFEREE, ServerProcess
+from tests.support import warm_command
+from tests.support.processes import ServerProcess
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = ("judges.md", "auditors.md", "replay.md", "story.md")
@@ -32,8 +32,6 @@ def test_the_dispute_runs_as_printed(tmp_path, redis_program):
         )
         server.run("act", match, "hit 4", "--token", south)
         env = {
-            **os.environ,
-            "PATH": f"{Path(REFEREE).parent}{os.pathsep}{os.environ['PATH']}",
             "REFEREE_SERVER": server.address,
             "KEY": server.ready["public_key"],
             "JUDGE": server.run("judge", "appoint", "Floor", "--json").json["token"],
@@ -42,7 +40,7 @@ def test_the_dispute_runs_as_printed(tmp_path, redis_program):
             "SOUTH": south,
         }
         for command, shown in (one for page in PAGES for one in sessions(page)):
-            ran = subprocess.run(command, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True)
+            ran = warm_command.shell(command, tmp_path, env)
             assert ran.returncode == (1 if shown and shown[0].startswith(("Refused", "✗")) else 0), ran.stderr
             for line in shown:
                 assert re.search(".*".join(map(re.escape, line.split("…"))), ran.stdout), (

@@ -1,4 +1,4 @@
-"""The system's Chromium and Firefox. A conftest imports both fixtures."""
+"""The system's Chromium and Firefox."""
 
 import re
 import shutil
@@ -18,8 +18,21 @@ _PROGRAMS = {
     "chromium": ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox-esr", "firefox"),
 }
+_PREFERENCES = {
+    "network.proxy.type": 0,
+    # Each of its processes is slow to start.
+    "fission.autostart": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.newtab.preload": False,
+    # Painting is done in software, and the window's own animations need none.
+    "ui.prefersReducedMotion": 1,
+}
 # The channel drives an ordinary Firefox, over WebDriver BiDi.
-_LAUNCHING = {"chromium": {"args": _ARGUMENTS}, "firefox": {"channel": "moz-firefox"}}
+_LAUNCHING = {
+    "chromium": {"args": _ARGUMENTS},
+    "firefox": {"channel": "moz-firefox", "firefox_user_prefs": _PREFERENCES},
+}
 # Would run, or show as markup, in a page that took it for HTML.
 MARKUP = "<img src=x onerror=alert(1)></script><b id=planted>"
 # Not a part of an id, a flag or an address.
@@ -53,11 +66,16 @@ async def launched(name):
             await browser.close()
 
 
+@pytest.fixture(scope="session")
+async def browser():
+    async with launched("chromium") as running:
+        yield running
+
+
 @pytest.fixture(scope="module")
-async def chromium():
+async def chromium(browser):
     """The profile that a module's tabs share."""
-    async with launched("chromium") as browser:
-        profile = await browser.new_context()
+    async with await browser.new_context() as profile:
         await profile.new_page()
         yield profile
 

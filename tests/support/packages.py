@@ -10,6 +10,7 @@ import pytest
 from referee.games import registry
 from referee.locales import catalogue
 from referee_replay.terminal.drawings import drawing_of
+from tests.support import warm_command
 from tests.support.processes import ServerProcess
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "german-whist"
@@ -65,7 +66,9 @@ def with_example(tmp_path_factory):
     offline = ["--no-deps", "--no-build-isolation", "--no-index", "--disable-pip-version-check"]
     pip = [sys.executable, "-m", "pip", "install", "--quiet", *offline]
     subprocess.run([*pip, "--target", folder / "site", folder / "source"], check=True)
-    return {"PYTHONPATH": str(folder / "site")}
+    variables = {"PYTHONPATH": str(folder / "site")}
+    warm_command.keep_warm(variables)
+    return variables
 
 
 @pytest.fixture(scope="session")

@@ -27,8 +27,9 @@ class Ran(NamedTuple):
 def referee(*arguments, stdin="", cwd=None, env=None, cold=False):
     """`cold` starts the installed program, with nothing imported beforehand."""
     words, env = list(map(str, arguments)), {**os.environ, **(env or {})}
-    done = None if cold else warm_command.run(words, stdin, cwd, env, _SECONDS)
-    if done is None:
+    if not cold and (parent := warm_command.parent_for(env)):
+        done = warm_command.run(parent, words, stdin, cwd, env, _SECONDS)
+    else:
         process = subprocess.run(
             [REFEREE, *words], input=stdin, capture_output=True, text=True, cwd=cwd, env=env, timeout=_SECONDS
         )
@@ -43,12 +44,13 @@ def referee(*arguments, stdin="", cwd=None, env=None, cold=False):
 class ServerProcess:
     """`referee serve`, ready when `start` returns. Starting it again keeps its port."""
 
-    def __init__(self, data, *arguments, env=None):
+    def __init__(self, data, *arguments, env=None, cold=False):
         self.data = Path(data)
         self.port = 0
         self.log = self.data.with_name(f"{self.data.name}-{id(self)}.log")
         self._arguments = list(map(str, arguments))
         self._env = env or {}
+        self._cold = cold
 
     def __enter__(self):
         self.start()
@@ -58,21 +60,18 @@ class ServerProcess:
         self.stop()
 
     def start(self):
-        command = [
-            REFEREE,
-            "serve",
-            "--json",
-            "--port",
-            str(self.port),
-            "--data",
-            str(self.data),
-            *self._arguments,
-        ]
-        with self.log.open("a") as log:
-            self.process = subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=log, text=True, env={**os.environ, **self._env}
-            )
-        line = self.process.stdout.readline()
+        words = ["serve", "--json", "--port", str(self.port), "--data", str(self.data), *self._arguments]
+        env, (printed, out) = {**os.environ, **self._env}, os.pipe()
+        with self.log.open("a") as log, Path(os.devnull).open() as nothing:
+            if not self._cold and (parent := warm_command.parent_for(env)):
+                self.process = warm_command.Process(
+                    parent, words, (nothing.fileno(), out, log.fileno()), None, env
+                )
+            else:
+                self.process = subprocess.Popen([REFEREE, *words], stdout=out, stderr=log, env=env)
+        os.close(out)
+        self._printed = os.fdopen(printed)
+        line = self._printed.readline()
         assert "address" in line, self.log.read_text()
         self.ready = json.loads(line)
         self.address = self.ready["address"]
@@ -80,9 +79,12 @@ class ServerProcess:
 
     def stop(self, how=signal.SIGTERM):
         """Returns the exit status."""
-        if self.process.poll() is None:
-            self.process.send_signal(how)
-        self.process.communicate(timeout=60)
+        self.process.send_signal(how)
+        self.process.wait(60)
+        # Its workers hold the pipe, and the port, until they have ended too.
+        if not self._printed.closed:
+            with self._printed:
+                self._printed.read()
         return self.process.returncode
 
     @property

@@ -1,9 +1,11 @@
 """The Node programs as processes, and a match for them to play."""
 
+import atexit
 import base64
 import json
 import subprocess
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import grpc
@@ -18,11 +20,13 @@ from tests.support.node import needs_node  # noqa: F401
 from tests.support.processes import Ran
 
 CLIENT = Path(__file__).parents[3] / "clients" / "node"
+# A run ends before optimising or collecting would pay.
+_SHORT_LIVED = ("--no-opt", "--min-semi-space-size=32")
 
 
 @contextmanager
 def started(program, *arguments):
-    command = ["node", CLIENT / program, *map(str, arguments)]
+    command = ["node", *_SHORT_LIVED, CLIENT / program, *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             yield process
@@ -39,6 +43,23 @@ def finish(process):
 def node(program, *arguments):
     with started(program, *arguments) as process:
         return finish(process)
+
+
+@cache
+def _warm_checker():
+    command = ["node", Path(__file__).with_name("warm.mjs")]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    atexit.register(process.communicate)
+    return process
+
+
+def verify(*arguments):
+    """`verify.js`, in a process that has loaded the rest of the client."""
+    checker = _warm_checker()
+    print(json.dumps(list(map(str, arguments))), file=checker.stdin, flush=True)
+    ran = Ran(*json.loads(checker.stdout.readline()))
+    assert "    at " not in ran.err, ran.err
+    return ran
 
 
 def read_until(process, words):

@@ -5,7 +5,7 @@ import asyncio
 from referee.v1.tournament_pb2 import Entrant
 from referee_client import ReceiptFile
 from referee_client.bots import play_seat, random_bot
-from tests.clients.node.programs import needs_node, node
+from tests.clients.node.programs import needs_node, node, verify
 from tests.referee.service.rpc.test_entry_service import PM, RITSU, report, won
 from tests.support.service import with_key
 from tests.support.tournaments import Cup
@@ -19,7 +19,7 @@ async def checked(cup, players, folder):
     for player in players:
         for receipt in player.kept:
             kept.keep(receipt)
-    return await asyncio.to_thread(node, "verify.js", folder / "bundle.jsonl", "--receipt", kept.path)
+    return await asyncio.to_thread(verify, folder / "bundle.jsonl", "--receipt", kept.path)
 
 
 async def test_signed_decks_and_check_ins_verify(service, tmp_path):
@@ -54,7 +54,7 @@ async def test_a_series_counts_its_matches_and_a_result_by_hand_and_a_late_entry
     await cup.enter(2, 0, 2, reason="The slip says so")
     await cup.tournaments.register(cup.id, [Entrant(name="Late")])
     (tmp_path / "bundle.jsonl").write_bytes(await cup.tournaments.export(cup.id))
-    said = (await asyncio.to_thread(node, "verify.js", tmp_path / "bundle.jsonl")).out
+    said = (await asyncio.to_thread(verify, tmp_path / "bundle.jsonl")).out
     table = await cup.table(2)
     entered = f"a win for {table.player_b} ({table.player_a} 0-2 {table.player_b})"
     assert f'the organiser sets a result by hand at round 1, table 2, {entered}: "The slip says so".' in said

@@ -9,7 +9,7 @@ import pytest
 from referee.v1.tournament_pb2 import PLAYER_STATUS_DROPPED, Entrant, TournamentSettings
 from referee_client import PlayerKey, Referee
 from referee_client.bots import best_bot, play_seat
-from tests.clients.node.programs import Match, finish, needs_node, node, read_lines, read_until, started
+from tests.clients.node.programs import Match, finish, needs_node, read_lines, read_until, started, verify
 from tests.support.processes import ServerProcess, referee
 from tests.support.service import eventually
 
@@ -44,7 +44,7 @@ def play_out(match, *running):
 
 def assert_both_accept(evidence, *receipts):
     arguments = [evidence, *(word for path in receipts for word in ("--receipt", path))]
-    for ran in referee("verify", *arguments), node("verify.js", *arguments):
+    for ran in referee("verify", *arguments), verify(*arguments):
         assert ran.status == 0, ran.out + ran.err
 
 
@@ -258,7 +258,7 @@ async def test_at_a_table_it_claims_the_place_first_and_a_new_key_follows_a_ruli
             assert "A call is waiting for a judge" in finish(lost).err
         (tmp_path / "bundle.jsonl").write_bytes(await tournaments.export(cup))
     assert_both_accept(tmp_path / "bundle.jsonl", *tmp_path.glob("*.receipts"))
-    said = node("verify.js", tmp_path / "bundle.jsonl", "--key", tmp_path / "new").out
+    said = verify(tmp_path / "bundle.jsonl", "--key", tmp_path / "new").out
     assert f"claimed the place of player {ann.id}." in said
     assert "the lots have no player's words" in said
     assert "the lots lack the words of players 1, 2, who had committed to none." in said

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.clients.node.forgery import NEW, OLD, STRANGER, Forgery, public
-from tests.clients.node.programs import Match, needs_node, node
+from tests.clients.node.programs import Match, needs_node, verify
 from tests.support.processes import referee
 
 pytestmark = needs_node
@@ -20,7 +20,7 @@ def genuine(server, tmp_path_factory):
 
 @pytest.fixture
 def check(tmp_path):
-    def check(text, *arguments, receipts=None, program=lambda *given: node("verify.js", *given)):
+    def check(text, *arguments, receipts=None, program=verify):
         (tmp_path / "evidence.jsonl").write_bytes(text.encode())
         if receipts is not None:
             (tmp_path / "receipts.jsonl").write_text("".join(json.dumps(one) + "\n" for one in receipts))

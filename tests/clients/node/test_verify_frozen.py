@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from corpus.cases import opened
-from tests.clients.node.programs import needs_node, node, read_lines, verdicts
+from tests.clients.node.programs import needs_node, read_lines, verdicts, verify
 
 pytestmark = needs_node
 FROZEN = Path(__file__).parents[2] / "frozen"
@@ -23,7 +23,7 @@ PLAIN_FORGERY = re.compile(
 def test_it_accepts_a_release_s_samples(facts, name):
     key = json.loads(facts.read_text())["first_public_key"]
     receipts = [] if name == "tournament" else ["--receipt", facts.with_name("players.receipts")]
-    ran = node("verify.js", facts.with_name(f"{name}.jsonl"), "--public-key", key, *receipts)
+    ran = verify(facts.with_name(f"{name}.jsonl"), "--public-key", key, *receipts)
     assert ran.status == 0, ran.err
     assert "Caveat: It is not signed" in ran.out
     assert "signatures" not in ran.out
@@ -44,7 +44,7 @@ def test_it_accepts_a_release_s_samples(facts, name):
     ],
 )
 def test_it_names_a_table_that_does_not_count_its_match(name, caveat):
-    ran = node("verify.js", FROZEN.parent / "replay" / "verify" / f"bundle-{name}.jsonl")
+    ran = verify(FROZEN.parent / "replay" / "verify" / f"bundle-{name}.jsonl")
     assert "Tables that count another result than their matches gave: 1." in ran.out
     assert f"Caveat: {caveat}" in ran.out
 

@@ -7,7 +7,7 @@ import pytest
 
 from referee.v1 import tournament_service_pb2 as steps
 from tests.clients.node.forgery import STRANGER, Forgery, key_of, logs_of, resigned
-from tests.clients.node.programs import Match, call, needs_node, node, verdicts
+from tests.clients.node.programs import Match, call, needs_node, verdicts, verify
 from tests.clients.node.signing import Key, Place, Seat
 from tests.support.processes import referee
 
@@ -92,7 +92,7 @@ def save(path, text, receipts=()):
 def test_it_says_what_it_checked_of_a_match(played, tmp_path):
     arguments = save(tmp_path / "match", *played)
     assert referee("verify", *arguments).status == 0
-    ran = node("verify.js", *arguments)
+    ran = verify(*arguments)
     assert ran.status == 0, ran.err
     assert ran.out.splitlines()[:5] == [
         f"Match {played.receipts[0]['match_id']}: the chains and the seal hold (records: 21, refusals: 1).",
@@ -110,7 +110,7 @@ def test_it_says_what_it_checked_of_a_match(played, tmp_path):
 def test_it_says_what_it_checked_of_a_bundle(event, tmp_path):
     arguments = save(tmp_path / "bundle", *event)
     assert referee("verify", *arguments).status == 0
-    ran = node("verify.js", *arguments)
+    ran = verify(*arguments)
     assert ran.status == 0, ran.err
     assert "Players' signatures that hold: 8." in ran.out
     assert f"Player 2 has {B.fingerprint}, then {NEW_B.fingerprint}." in ran.out
@@ -123,7 +123,7 @@ def test_it_says_what_it_checked_of_a_bundle(event, tmp_path):
 
 def test_a_key_must_have_held_a_seat(played, tmp_path):
     (path,) = save(tmp_path / "match", played.text)
-    ran = node("verify.js", path, "--key", A.fingerprint.upper(), "--key", NEW_B.public)
+    ran = verify(path, "--key", A.fingerprint.upper(), "--key", NEW_B.public)
     assert (
         f"Your key, {A.fingerprint}, claimed seat a.\nYour key, {NEW_B.fingerprint}, claimed seat b."
         in ran.out
@@ -133,7 +133,7 @@ def test_a_key_must_have_held_a_seat(played, tmp_path):
         (["--key", tmp_path / "none.pem"], 2, "--key takes a key file or a fingerprint"),
         (["--kye", "x"], 2, "There is no option --kye. Usage: "),
     ):
-        ran = node("verify.js", path, *arguments)
+        ran = verify(path, *arguments)
         assert (ran.status, ran.err[: len(message)]) == (status, message)
     assert not (tmp_path / "none.pem").exists()
 
@@ -287,7 +287,7 @@ def test_cutting_and_sealing_anew_is_not_what_fails_those(server, played, event,
 def test_a_move_played_otherwise_than_it_was_signed_is_named(server, played, tmp_path):
     forged = altered(Forgery(played.text), 6, action={"notation": "hit 1"}).reseal(key_of(server))
     arguments = save(tmp_path / "match", forged.text)
-    assert 'Caveat: record 6: "HIT  6" was signed and "hit 1" played.' in node("verify.js", *arguments).out
+    assert 'Caveat: record 6: "HIT  6" was signed and "hit 1" played.' in verify(*arguments).out
     assert referee("verify", *arguments).status == 1
 
 
@@ -348,5 +348,5 @@ def test_a_receipt_that_the_file_does_not_bear_out_fails_it(server, request, tmp
 def test_a_dropped_refusal_is_caught_by_its_receipt(server, played, tmp_path):
     forged = Forgery(played.text).drop("refusal", 1).reseal(key_of(server))
     arguments = save(tmp_path / "match", forged.text, played.receipts)
-    assert node("verify.js", *arguments).err.startswith("record 9: its receipt is for another refusal")
+    assert verify(*arguments).err.startswith("record 9: its receipt is for another refusal")
     assert referee("verify", *arguments).status == 1

@@ -1,7 +1,6 @@
 import pytest
 
 from referee_web.server import serving_console
-from tests.support.browser import chromium, visit  # noqa: F401
 
 
 @pytest.fixture
