@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import signal
 import tempfile
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
@@ -13,7 +12,9 @@ from typing import Any, NamedTuple
 
 from prometheus_client import CollectorRegistry, multiprocess, start_http_server
 
+from referee import system
 from referee.addresses import address_of, bare_host
+from referee.capacity import claim_capacity
 from referee.errors import BadInput
 from referee.games.registry import problems
 from referee.locales.wording import ENGLISH, say, speaking
@@ -52,6 +53,7 @@ class Flags(NamedTuple):
     log_calls: bool
     sites: Sites = Sites()
     practice: bool = False
+    max_connections: int | None = None
 
 
 async def serve(flags: Flags, announce: Callable[[dict[str, Any], str], None]) -> None:
@@ -74,7 +76,8 @@ async def serve(flags: Flags, announce: Callable[[dict[str, Any], str], None]) -
         replicas=flags.replicas,
         host=flags.host,
         port=flags.port,
-        local_port=0 if tls and flags.console_port is not None else None,
+        # The console's own way in, which a full referee can't shut.
+        local_port=None if flags.console_port is None else 0,
         tls=tls,
         insecure=flags.insecure,
         log_calls=flags.log_calls,
@@ -97,8 +100,7 @@ async def serve(flags: Flags, announce: Callable[[dict[str, Any], str], None]) -
 
 async def _until_signalled(task: "asyncio.Task[None]") -> None:
     signalled = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, signalled.set)
+    system.when_told_to_stop(signalled.set)
     task.add_done_callback(lambda _: signalled.set())
     await signalled.wait()
     # Only once, so that a second signal doesn't cut the drain short.
@@ -120,6 +122,11 @@ async def _started(flags: Flags, job: Job) -> AsyncIterator[dict[str, Any]]:
     with speaking(ENGLISH):
         for problem in problems():
             logger.warning("%s", problem)
+        is_shared = flags.workers == 1 and flags.console_port is not None
+        capacity = claim_capacity(flags.max_connections, ports=2 if is_shared else 1)
+    if capacity.warning:
+        logger.warning("%s", capacity.warning)
+    job = replace(job, max_connections=capacity.connections)
     async with AsyncExitStack() as stack:
         url = await stack.enter_async_context(redis_for(flags.folder, flags.redis_url, say=logger.info))
         job, redis = replace(job, redis_url=url), await _checked_redis(url, flags.replicas)
@@ -136,7 +143,7 @@ async def _started(flags: Flags, job: Job) -> AsyncIterator[dict[str, Any]]:
         if flags.console_port is not None:
             from referee_web.server import serving_console  # Slow to load.
 
-            connection = Connection(local_address or _from_this_machine(address))
+            connection = Connection(local_address)
             stack.push_async_callback(connection.close)
             ready["console"] = await stack.enter_async_context(
                 serving_console(
@@ -146,6 +153,7 @@ async def _started(flags: Flags, job: Job) -> AsyncIterator[dict[str, Any]]:
                     tls_files=flags.tls_files,
                     insecure=flags.insecure,
                     sites=flags.sites,
+                    max_connections=capacity.connections,
                 )
             )
             if flags.sites.public_url:
@@ -198,8 +206,3 @@ def _serving_metrics(registry: CollectorRegistry, host: str, port: int) -> Itera
             yield f"http://{address_of(host, server.server_port)}/metrics"
         finally:
             server.shutdown()
-
-
-def _from_this_machine(address: str) -> str:
-    host, _, port = address.rpartition(":")
-    return f"127.0.0.1:{port}" if host in ("", "0.0.0.0", "[::]") else address

@@ -9,10 +9,13 @@ from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 import grpc
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from referee.locales import wording
 from referee.locales.languages import accepted
 from referee.locales.wording import ENGLISH, Saying, say
+from referee_client import channels
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
@@ -22,21 +25,16 @@ DEFAULT_ADDRESS = "127.0.0.1:50051"
 _RETRYABLE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
 # A broken link that gRPC itself calls INTERNAL or UNKNOWN. The first comes of a write that fails just as
 # the stream ends, and hides the true status: https://github.com/grpc/grpc/issues/36066
-_BROKEN_LINK = ("Internal error from Core", "Stream removed", "Received RST_STREAM")
+# The last ones are how nginx and Envoy give up on a call.
+_BROKEN_LINK = (
+    "Internal error from Core",
+    "Stream removed",
+    "Received RST_STREAM",
+    "Received http2 header with status",
+    "stream timeout",
+)
 _CALL_SECONDS = 20
 _MATCHES_REMEMBERED = 10_000
-_OPTIONS = (
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.min_reconnect_backoff_ms", 3_000),
-    ("grpc.max_reconnect_backoff_ms", 1_000),
-    # Pings find a frozen server, or a dead link under a quiet stream.
-    ("grpc.keepalive_time_ms", 5_000),
-    ("grpc.keepalive_timeout_ms", 5_000),
-    ("grpc.http2.ping_timeout_ms", 5_000),
-    ("grpc.http2.max_pings_without_data", 0),
-    ("grpc.use_local_subchannel_pool", 1),
-    ("grpc.max_receive_message_length", 64 * 1024 * 1024),
-)
 
 
 class RefereeError(Exception):
@@ -83,11 +81,8 @@ class Connection:
         # Those that the referee has said are its own.
         self.referee_keys: set[str] = set()
         self._background: set[asyncio.Task[None]] = set()
-        if address.startswith("tls://"):
-            tls = grpc.ssl_channel_credentials(ca)
-            self.channel = grpc.aio.secure_channel(address.removeprefix("tls://"), tls, _OPTIONS)
-        else:
-            self.channel = grpc.aio.insecure_channel(address, _OPTIONS)
+        self._health_check: asyncio.Task[bool] | None = None
+        self.channel = channels.open_channel(address, ca)
 
     async def close(self) -> None:
         for task in self._background:
@@ -107,6 +102,22 @@ class Connection:
         """Until it is done, or the connection is closed."""
         self._background.add(task := asyncio.create_task(work))
         task.add_done_callback(self._background.discard)
+
+    async def is_serving(self) -> bool:
+        """Streams break in crowds, so those who ask at once share one health check."""
+        if self._health_check is None or self._health_check.done():
+            self._health_check = asyncio.create_task(self._check_health())
+        return await asyncio.shield(self._health_check)
+
+    async def _check_health(self) -> bool:
+        try:
+            response = await HealthStub(self.channel).Check(HealthCheckRequest(), timeout=_CALL_SECONDS)
+        except grpc.aio.AioRpcError as error:
+            # A proxy that passes only the referee's own services has at least answered.
+            return error.code() in (grpc.StatusCode.UNIMPLEMENTED, grpc.StatusCode.PERMISSION_DENIED)
+        except grpc.aio.UsageError:  # The connection has been closed.
+            return False
+        return bool(response.status == HealthCheckResponse.SERVING)
 
     def is_plain(self, match_id: str) -> bool:
         return match_id in self._plain_matches
@@ -146,7 +157,7 @@ class Connection:
                     yield response
                 return
             except grpc.aio.AioRpcError as error:
-                await retries.after(error)
+                await retries.after(error, was_waiting=True)
             finally:
                 call.cancel()
 
@@ -168,8 +179,8 @@ class Connection:
 class Retries:
     """One call's attempts."""
 
-    # A stream that lasted this long had reached the server, even if the match was quiet.
-    _SETTLED_SECONDS = 30
+    # The referee turns a stream down sooner than this.
+    _SETTLED_SECONDS = 0.5
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -180,23 +191,31 @@ class Retries:
         self._connection.has_answered = True
         self._failing_since = None
 
-    async def after(self, error: grpc.aio.AioRpcError) -> None:
-        """Waits for the next attempt, or raises RefereeError."""
+    async def after(self, error: grpc.aio.AioRpcError, *, was_waiting: bool = False) -> None:
+        """Waits for the next attempt, or raises RefereeError.
+
+        Proxies cut a stream that `was_waiting` for news. While the referee is well, that costs no patience.
+        """
         details = error.details() or error.code().name
         if not is_retryable(error.code(), details):
             raise RefereeError(error.code(), details) from None
         connection, now = self._connection, time.monotonic()
-        if now - self._tried_at > self._SETTLED_SECONDS:
+        if was_waiting and now - self._tried_at > self._SETTLED_SECONDS and await connection.is_serving():
             self.succeeded()
+            return await self._pause(0)
         self._failing_since = self._failing_since or now
         waited = now - self._failing_since
         if waited >= (connection.patience if connection.has_answered else connection.first_patience):
-            why = details.rpartition("last error: ")[2]
             with connection.speaking():
+                why = details.rpartition("last error: ")[2]
+                why = f"{why}\n{channels.advice(connection.address, details)}".strip()
                 message = say(
                     "The referee at {address} is unavailable: {why}", address=connection.address, why=why
                 )
             raise RefereeError(grpc.StatusCode.UNAVAILABLE, message) from None
+        return await self._pause(waited)
+
+    async def _pause(self, waited: float) -> None:
         await asyncio.sleep(min(0.02 + waited / 2, 1) * random.uniform(0.5, 1))
         self._tried_at = time.monotonic()
 

@@ -99,7 +99,7 @@ class PlayStream:
             except grpc.aio.AioRpcError as error:
                 self._call = None
                 try:
-                    await retries.after(error)
+                    await retries.after(error, was_waiting=self._pending is None)
                 except RefereeError as failure:
                     # It may be only that one action's fault. If not, the next join fails too.
                     if failure.code == grpc.StatusCode.UNAVAILABLE or not self._fail_pending(failure):

@@ -96,7 +96,7 @@ class Middleware:
         is_rpc = is_http and scope["path"].startswith(PATH_PREFIX)
         if is_rpc and headers.get("origin") in self._origins:
             return self._relay_for_other_sites
-        if self._is_from_our_page(headers):
+        if self._is_from_our_page(scope, headers):
             return self._relay if is_rpc else self._app
         refusal = say(
             "The console answers only its own pages. Its operator can admit another site with "
@@ -104,12 +104,38 @@ class Middleware:
         )
         return PlainTextResponse(refusal, 403) if is_http else WebSocketClose()
 
-    def _is_from_our_page(self, headers: Headers) -> bool:
-        """Or from no page at all. A proxy may have changed the Host header, or dropped its port."""
+    def _is_from_our_page(self, scope: Scope, headers: Headers) -> bool:
+        """Or from no page at all. No page can set the headers that are believed here."""
         origin = headers.get("origin")
         if origin is None or (origin and origin == self._public_origin):
             return True
+        hosts = (headers.get("host"), headers.get("x-forwarded-host", "").partition(",")[0].strip() or None)
         try:
-            return urlsplit(origin).netloc == headers.get("host")
+            page = urlsplit(origin)
+            if page.netloc in hosts:
+                return True
+            name, _, port = page.netloc.rpartition(":")
         except ValueError:
             return False
+        # nginx's `Host $host` drops the port.
+        return (
+            not self._public_origin
+            and port.isdigit()
+            and name in hosts
+            and _may_be_port(port, scope, headers)
+        )
+
+
+def _may_be_port(port: str, scope: Scope, headers: Headers) -> bool:
+    """Whether a request that names no port was sent to this one, and not by a neighbour on the same host."""
+    if (scope.get("server") or ("", 0))[1] in (80, 443) and "x-forwarded-for" not in headers:
+        return False
+    if site := headers.get("sec-fetch-site"):
+        return site == "same-origin"
+    if forwarded := headers.get("x-forwarded-port"):
+        return forwarded == port
+    # A neighbour's page could send these types only with our leave, and a WebSocket carries no credentials.
+    kind = headers.get("content-type", "").lower()
+    return scope["type"] == "websocket" or (
+        kind.startswith("application/") and "x-www-form-urlencoded" not in kind
+    )

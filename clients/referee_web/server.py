@@ -5,12 +5,13 @@ import errno
 import ipaddress
 import socket
 import ssl
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 import uvicorn
 
+from referee import capacity
 from referee.addresses import is_loopback
 from referee.errors import BadInput
 from referee.files import cause_of
@@ -18,6 +19,7 @@ from referee.locales.wording import say
 from referee_client import Connection
 from referee_web.addresses import Sites, reachable_host, url_of
 from referee_web.app import build_app
+from referee_web.door import Door
 from referee_web.middleware import Middleware
 from referee_web.pages import Pages
 from referee_web.relay import Relay
@@ -34,6 +36,7 @@ async def serving_console(
     tls_files: tuple[Path, Path] | None = None,
     insecure: bool = False,
     sites: Sites | None = None,
+    max_connections: int = capacity.CONNECTIONS,
 ) -> AsyncIterator[str]:
     """Yields the console's URL once it listens. `tls_files` is (certificate, key); port 0 picks one."""
     host, sites = host.strip("[]"), sites or Sites()
@@ -44,8 +47,8 @@ async def serving_console(
         url = url_of("https" if tls_files else "http", host, port)
         pages = Pages(sites.public_url, url if is_everywhere else "")
         middleware = Middleware(build_app(connection, pages), Relay(connection), sites)
-        server = _Server(_config(middleware, tls_files))
-        running = asyncio.create_task(server.serve([listener]))
+        server = _Server(_config(middleware, tls_files), listener, max_connections)
+        running = asyncio.create_task(server.serve(sockets=[]))
         try:
             yield url
         finally:
@@ -55,6 +58,24 @@ async def serving_console(
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, listener: socket.socket, max_connections: int) -> None:
+        super().__init__(config)
+        self._listener = listener
+        self._door = Door(self._protocol, self.server_state.connections, config.ssl, max_connections)
+
+    def _protocol(self) -> asyncio.Protocol:
+        make: Callable[..., asyncio.Protocol] = self.config.http_protocol_class
+        return make(config=self.config, server_state=self.server_state, app_state={})
+
+    async def main_loop(self) -> None:
+        keeping = asyncio.create_task(self._door.keep(self._listener))
+        try:
+            await super().main_loop()
+        finally:
+            keeping.cancel()
+            await asyncio.wait([keeping])
+            self._listener.close()
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """Signals are the caller's."""

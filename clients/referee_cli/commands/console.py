@@ -17,6 +17,16 @@ AllowedOrigins = Annotated[
 PublicUrl = Annotated[
     str, typer.Option(metavar="URL", help="The console's address as others reach it, for links and QR codes.")
 ]
+MaxConnections = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        max=1_000_000,
+        metavar="N",
+        show_default="20,000",
+        help="The most that each port of a process takes.",
+    ),
+]
 
 
 def console(
@@ -30,26 +40,39 @@ def console(
     ] = False,
     public_url: PublicUrl = "",
     origins: AllowedOrigins = None,
+    max_connections: MaxConnections = None,
     as_json: AsJson = False,
 ) -> None:
     """Run the browser console by itself, for a referee that runs elsewhere."""
     import asyncio
-    import signal
 
+    from referee import system
+    from referee.capacity import claim_capacity
+    from referee.service.hosting.certificates import read_tls
     from referee_client import Referee
     from referee_web.addresses import read_sites
     from referee_web.server import serving_console
 
     tls_files = arguments.tls_files(tls_cert, tls_key)
     sites = read_sites(public_url, origins or ())
+    if tls_files:
+        read_tls(*tls_files)
+    capacity = claim_capacity(max_connections)
+    if capacity.warning:
+        terminal.warn(capacity.warning)
 
     async def run(referee: Referee) -> None:
         await referee.server_info()
         stop = asyncio.Event()
-        for number in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        system.when_told_to_stop(stop.set)
         serving = serving_console(
-            referee.connection, host, port, tls_files=tls_files, insecure=insecure, sites=sites
+            referee.connection,
+            host,
+            port,
+            tls_files=tls_files,
+            insecure=insecure,
+            sites=sites,
+            max_connections=capacity.connections,
         )
         async with serving as url:
             _announce(server, url, sites.public_url, as_json)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from referee_cli.commands.console import AllowedOrigins, PublicUrl
+from referee_cli.commands.console import AllowedOrigins, MaxConnections, PublicUrl
 from referee_cli.commands.lazy import arguments, data_folder, terminal
 from referee_cli.commands.options import AsJson, DataFolder, RedisUrl
 
@@ -42,6 +42,7 @@ def serve(
     metrics_port: Annotated[
         int | None, typer.Option(min=0, max=65535, metavar="N", help="Serve metrics for Prometheus too.")
     ] = None,
+    max_connections: MaxConnections = None,
     log_calls: Annotated[bool, typer.Option("--log-calls", help="Log a line for every call.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -64,6 +65,7 @@ def serve(
         log_calls=log_calls,
         sites=read_sites(public_url, origins or ()),
         practice=practice,
+        max_connections=max_connections,
     )
     system.run(serving.serve(flags, partial(_announce, flags.folder, as_json)))
 

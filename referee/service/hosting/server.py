@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import grpc
@@ -22,6 +23,7 @@ from referee.service.background.chores import doing
 from referee.service.background.deadlines import Deadlines
 from referee.service.clock import Clock, SteadyClock
 from referee.service.hosting import ports
+from referee.service.hosting.crowding import warn_when_full
 from referee.service.hosting.health import Health
 from referee.service.hosting.metrics import Vitals
 from referee.service.logs.cache import LogCache
@@ -90,6 +92,7 @@ class Running(NamedTuple):
     address: str
     matches: Matches
     deadlines: Deadlines
+    access: Access
     local_address: str = ""
 
 
@@ -100,7 +103,9 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[Running]:
     cache = LogCache(store)
     matches = Matches(cache, settings.keys.signer, settings.clock)
     judges = JudgesLog(store, JudgesLog.kind.name)
-    access = Access(Tokens(settings.keys.token_secret, settings.organiser_token), judges)
+    access = Access(
+        Tokens(settings.keys.token_secret, settings.organiser_token, settings.keys.id_secret), judges
+    )
     feeds = Feeds(cache)
     deadlines = Deadlines(matches)
     tournaments = TournamentService(matches, access, feeds)
@@ -142,17 +147,19 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[Running]:
             await asyncio.sleep(_HEALTH_SECONDS)
             await take_vitals()
 
+    await matches.outages.now()  # Takes the other referees' time before any record is dated.
     await take_vitals()
     chores = {
         "deadlines": deadlines.run,
         "changes": cache.follow_changes,
         "tournaments": tournaments.reconciler.run,
         "health": follow_vitals,
+        "crowding": partial(warn_when_full, int(address.rpartition(":")[2]), settings.max_connections),
     }
     async with doing(chores):
         await server.start()
         try:
-            yield Running(address, matches, deadlines, local_address)
+            yield Running(address, matches, deadlines, access, local_address)
         finally:
             await health.servicer.enter_graceful_shutdown()
             feeds.close()

@@ -57,7 +57,7 @@ async def working(job: Job, *, shares_ports: bool = False) -> AsyncIterator[Runn
     async with (
         following_keys(Path(job.folder), job.redis_url, job.replicas) as follower,
         _serving(job, follower.keys, shares_ports) as running,
-        doing({"keys": partial(follower.run, running.matches)}),
+        doing({"keys": partial(follower.run, running.matches, running.access)}),
     ):
         yield running
 

@@ -7,11 +7,20 @@ import { NotServed } from "../failures.js";
 import { METHODS } from "../protocol.js";
 
 const Client = grpc.makeClientConstructor(METHODS, "Referee");
-const WORTH_REPEATING = ["UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED", "INTERNAL", "RESOURCE_EXHAUSTED"];
+const WORTH_REPEATING = [
+  "UNAVAILABLE",
+  "DEADLINE_EXCEEDED",
+  "CANCELLED",
+  "INTERNAL",
+  "UNKNOWN",
+  "RESOURCE_EXHAUSTED",
+];
 const RETRY_MS = 200;
 const CALL_MS = 10_000;
 // A dead connection looks like a thinking opponent. A stream that ends by itself tells them apart.
 const STREAM_MS = 30_000;
+const THIS_MACHINE =
+  /^(unix:|(([^:]*\.)?localhost\.?|127(\.\d+)+|0\.0\.0\.0|\[::1?\]|\[::ffff:127\..*\])(:\d+)?$)/i;
 
 export class Connection {
   #server;
@@ -56,9 +65,14 @@ export class Connection {
 
   #open() {
     const address = this.#server.replace(/^tls:\/\//, "");
-    const credentials = address === this.#server ? grpc.credentials.createInsecure() : grpc.credentials.createSsl();
-    // A pool of its own, or a new client would inherit the socket that has just failed.
-    return new Client(address, credentials, { "grpc.use_local_subchannel_pool": 1 });
+    const hasTls = address !== this.#server;
+    // Without TLS, a proxy could read the token.
+    const mayUseProxy = !THIS_MACHINE.test(address) && (hasTls || process.env.REFEREE_INSECURE_PROXY === "1");
+    return new Client(address, hasTls ? grpc.credentials.createSsl() : grpc.credentials.createInsecure(), {
+      "grpc.enable_http_proxy": Number(mayUseProxy),
+      // A pool of its own, or a new client would inherit the socket that has just failed.
+      "grpc.use_local_subchannel_pool": 1,
+    });
   }
 
   async #persist(attempt) {
@@ -72,7 +86,8 @@ export class Connection {
         const code = grpc.status[error.code];
         if (!WORTH_REPEATING.includes(code)) throw Object.assign(new NotServed(error.details), { code });
         giveUpAt ??= performance.now() + this.#patienceMs;
-        if (performance.now() > giveUpAt) throw new NotServed(`No answer from ${this.#server}: ${error.details}`);
+        if (performance.now() > giveUpAt)
+          throw new NotServed(`No answer from ${this.#server}: ${error.details}`);
       }
       this.close();
       await sleep(RETRY_MS * (1 + Math.random()));

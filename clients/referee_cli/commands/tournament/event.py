@@ -193,10 +193,10 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Save the bundle: one file that proves the event and all its matches."""
-    from referee import system
-    from referee_admin.exporting import bundle_from_store
-
     if data or redis:
+        from referee import system
+        from referee_admin.exporting import bundle_from_store
+
         bundle = system.run(bundle_from_store(event, shared.stored_folder(data), redis, terminal.warn))
     else:
         bundle = remote.official(server, token, lambda referee: referee.tournaments.export(event))
