@@ -26,17 +26,18 @@ from referee_client.bots import play_seat, random_bot
 _GAMES = {"bash-and-smash": 300, "precious-memories": 40}
 
 
-def _serving(command: str) -> Callable[[], AbstractContextManager[servers.Server]]:
-    return partial(servers.started, command, "serve", "--json", "--port", "0", "--data", "{}")
+def _serving(release: Release) -> Callable[[], AbstractContextManager[servers.Server]]:
+    command = (str(release.command), "serve", "--json", "--port", "0", "--data", "{}")
+    return partial(servers.started, *command, environment=release.environment)
 
 
-def _action_us(command: str, game: str) -> float:
+def _action_us(release: Release, game: str) -> float:
     return throughput.measure(
-        throughput.Contender(_serving(command), partial(throughput.bench_command, game))
+        throughput.Contender(_serving(release), partial(throughput.bench_command, game))
     ).total_us
 
 
-async def _write_evidence(command: str, game: str, folder: Path) -> int:
+async def _write_evidence(release: Release, game: str, folder: Path) -> int:
     """Returns how many records it holds."""
 
     async def play(number: int) -> int:
@@ -49,17 +50,17 @@ async def _write_evidence(command: str, game: str, folder: Path) -> int:
         return views[0].seq
 
     folder.mkdir()
-    with _serving(command)() as server:
+    with _serving(release)() as server:
         async with Referee(server.address, servers.ORGANISER_TOKEN) as organiser:
             decks = list(GAMES[game].starter_decks().values())  # The same for both.
             return sum(await asyncio.gather(*map(play, range(_GAMES[game]))))
 
 
-def _verify_us(command: str, folder: Path, records: int) -> float:
+def _verify_us(release: Release, folder: Path, records: int) -> float:
     """The whole command, with its start-up and its workers."""
-    with subprocess.Popen([command, "verify", folder], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen([release.command, "verify", folder], stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"{command} doesn't verify {folder}"
+    assert status == 0, f"{release.command} doesn't verify {folder}"
     return 1e6 * (usage.ru_utime + usage.ru_stime) / records
 
 
@@ -75,14 +76,14 @@ def _row(title: str, measures: Sequence[Callable[[], float]], rounds: int) -> No
 
 def main(revision: str, rounds: int) -> None:
     # Both are installed alike: the development tools' packages slow a command's start.
-    released, today = (str(Release(one).command) for one in (revision, "HEAD"))
+    released, today = Release(revision), Release("HEAD")
     print(f"| CPU µs | {revision} | today | today over {revision} | range |\n|---|---|---|---|---|")
     for game in _GAMES:
         _row(f"{game}: an action", [partial(_action_us, one, game) for one in (released, today)], rounds)
         with tempfile.TemporaryDirectory(prefix="referee-bench-") as scratch:
             old, new = (
-                (folder, asyncio.run(_write_evidence(command, game, folder)))
-                for command, folder in ((released, Path(scratch, "old")), (today, Path(scratch, "new")))
+                (folder, asyncio.run(_write_evidence(release, game, folder)))
+                for release, folder in ((released, Path(scratch, "old")), (today, Path(scratch, "new")))
             )
             for title, files in (("the release's files", old), ("each one's own files", new)):
                 measures = partial(_verify_us, released, *old), partial(_verify_us, today, *files)

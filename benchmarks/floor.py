@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any
 
 import grpc
-import uvloop
 
+from referee import system
 from referee.games.seats import SEATS, A
 from referee.log.signing import Signer
 from referee.service.failures import Context
@@ -121,4 +121,4 @@ async def serve(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    uvloop.run(serve(Path(sys.argv[1])))
+    system.run(serve(Path(sys.argv[1])))

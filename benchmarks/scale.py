@@ -10,10 +10,9 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random
 
-import uvloop
-
 from benchmarks import servers
 from benchmarks.servers import Server
+from referee import system
 from referee.games.registry import GAMES
 from referee.v1.match_service_pb2 import CreateMatchResponse
 from referee_client import Referee
@@ -123,4 +122,4 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    uvloop.run(main())
+    system.run(main())

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -28,12 +28,14 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def started(*command: str) -> Iterator[Server]:
+def started(*command: str, environment: Mapping[str, str] | None = None) -> Iterator[Server]:
     """`{}` in the command is a new folder. The server prints its address or port as JSON when it is ready."""
     with tempfile.TemporaryDirectory(prefix="referee-bench-") as folder:
-        Path(folder, "organiser-token").write_text(ORGANISER_TOKEN)
+        Path(folder, "organiser-token").write_text(ORGANISER_TOKEN, encoding="utf-8")
         words = [word.replace("{}", folder) for word in command]
-        with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        with subprocess.Popen(
+            words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
+        ) as process:
             try:
                 assert process.stdout is not None
                 ready = json.loads(process.stdout.readline())

@@ -13,8 +13,7 @@ import time
 from pathlib import Path
 from random import Random
 
-import uvloop
-
+from referee import system
 from referee.games.registry import GAMES
 from referee.service.auth.keys import load_or_make_keys
 from referee.service.hosting.server import Settings, serving
@@ -80,4 +79,4 @@ async def main(matches: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="The bytes that a match takes.")
     parser.add_argument("--matches", type=int, default=100, choices=range(10, 1001, AT_ONCE), metavar="N")
-    uvloop.run(main(parser.parse_args().matches))
+    system.run(main(parser.parse_args().matches))

@@ -21,6 +21,11 @@ MATCHES = 64
 WARM_UP_SECONDS = 3
 SECONDS = 8
 _BOARDGAME_IO = Path(__file__).with_name("boardgame_io")
+_RATIOS = {
+    "BASH&SMASH! against boardgame.io in memory": ("referee, BASH&SMASH!", "boardgame.io, in memory"),
+    "BASH&SMASH! against boardgame.io's file store": ("referee, BASH&SMASH!", "boardgame.io, file store"),
+    "Precious Memories against BASH&SMASH!": ("referee, Precious Memories", "referee, BASH&SMASH!"),
+}
 
 
 class Contender(NamedTuple):
@@ -107,7 +112,12 @@ def main(rounds: int) -> None:
         total, redis, rate, p50, p99 = map(statistics.median, zip(*(run[name] for run in runs), strict=True))
         cpu = f"{total:,.0f} | {min(totals):,.0f}–{max(totals):,.0f} | {redis:.0f}"
         print(f"| {name} | {cpu} | {rate:,.0f} | {p50:.0f} | {p99:.0f} |")
+    print("\n| actions for each CPU second | is | range |\n|---|---|---|")
+    for title, (ours, theirs) in _RATIOS.items():
+        if theirs in field:
+            ratios = [run[theirs].total_us / run[ours].total_us for run in runs]
+            print(f"| {title} | {statistics.median(ratios):.2f}× | {min(ratios):.2f}–{max(ratios):.2f} |")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 3)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 5)
