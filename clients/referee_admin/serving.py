@@ -18,10 +18,11 @@ from referee.capacity import claim_capacity
 from referee.errors import BadInput
 from referee.games.registry import problems
 from referee.locales.wording import ENGLISH, say, speaking
+from referee.service.auth import ownership
 from referee.service.auth.keys import (
     ORGANISER_TOKEN_FILE,
+    Keys,
     checked_organiser_token,
-    load_or_make_keys,
     load_or_make_organiser_token,
 )
 from referee.service.hosting import metrics, ports, workers
@@ -67,7 +68,6 @@ async def serve(flags: Flags, announce: Callable[[dict[str, Any], str], None]) -
     if any(flags.sites) and flags.console_port is None:
         raise BadInput(say("--allow-origin and --public-url are for the console. Add --console-port."))
     tls = read_tls(*flags.tls_files) if flags.tls_files else None
-    public_key = load_or_make_keys(flags.folder).signer.public_key
     token, token_source = _organiser_token(flags.folder)
     job = Job(
         folder=str(flags.folder),
@@ -86,7 +86,6 @@ async def serve(flags: Flags, announce: Callable[[dict[str, Any], str], None]) -
 
     async def run() -> None:
         async with _started(flags, job) as ready:
-            ready["public_key"] = public_key
             logger.info("Ready", extra={"facts": ready})
             announce(ready, token_source)
             with suppress(asyncio.CancelledError):
@@ -94,7 +93,7 @@ async def serve(flags: Flags, announce: Callable[[dict[str, Any], str], None]) -
             logger.info("Stopping: calls under way may finish")
         logger.info("Stopped")
 
-    with logging_json([token], every_call=flags.log_calls):
+    with logging_json([token] if token else [], every_call=flags.log_calls):
         await _until_signalled(asyncio.create_task(run()))
 
 
@@ -110,10 +109,11 @@ async def _until_signalled(task: "asyncio.Task[None]") -> None:
 
 
 def _organiser_token(folder: Path) -> tuple[str, str]:
-    """The token, and where a person finds it."""
+    """The token, and where a person finds it. A new folder gets none until its store has taken its keys."""
     if given := os.environ.get(ORGANISER_VARIABLE, "").strip():
         return checked_organiser_token(given, ORGANISER_VARIABLE), ORGANISER_VARIABLE
-    return load_or_make_organiser_token(folder), str(folder / ORGANISER_TOKEN_FILE)
+    path = folder / ORGANISER_TOKEN_FILE
+    return load_or_make_organiser_token(folder) if path.exists() else "", str(path)
 
 
 @asynccontextmanager
@@ -129,7 +129,9 @@ async def _started(flags: Flags, job: Job) -> AsyncIterator[dict[str, Any]]:
     job = replace(job, max_connections=capacity.connections)
     async with AsyncExitStack() as stack:
         url = await stack.enter_async_context(redis_for(flags.folder, flags.redis_url, say=logger.info))
-        job, redis = replace(job, redis_url=url), await _checked_redis(url, flags.replicas)
+        redis, keys = await _checked_store(url, flags)
+        token = job.organiser_token or load_or_make_organiser_token(flags.folder)
+        job = replace(job, redis_url=url, organiser_token=token)
         registry = metrics.REGISTRY
         if flags.workers == 1:
             running = await stack.enter_async_context(working(job))
@@ -137,7 +139,12 @@ async def _started(flags: Flags, job: Job) -> AsyncIterator[dict[str, Any]]:
         else:
             address, local_address, registry = await _start_workers(stack, flags, job)
         stack.enter_context(offering_organiser_token(address, job.organiser_token))
-        ready = {"address": address, "tls": job.tls is not None, "redis": redis}
+        ready = {
+            "address": address,
+            "tls": job.tls is not None,
+            "redis": redis,
+            "public_key": keys.signer.public_key,
+        }
         if flags.metrics_port is not None:
             ready["metrics"] = stack.enter_context(_serving_metrics(registry, flags.host, flags.metrics_port))
         if flags.console_port is not None:
@@ -161,15 +168,16 @@ async def _started(flags: Flags, job: Job) -> AsyncIterator[dict[str, Any]]:
         yield ready
 
 
-async def _checked_redis(url: str, replicas: int) -> str:
-    """Returns its name, which holds no password."""
-    store = Store(url, replicas=replicas)
+async def _checked_store(url: str, flags: Flags) -> tuple[str, Keys]:
+    """Returns its name, which holds no password, and its keys."""
+    store = Store(url, replicas=flags.replicas)
     try:
         for risk in await risks(store.router):
             logger.warning("%s", risk)
+        keys = await ownership.keys_to_serve(flags.folder, store)
     finally:
         await store.close()
-    return store.router.topology.name
+    return store.router.topology.name, keys
 
 
 async def _start_workers(stack: AsyncExitStack, flags: Flags, job: Job) -> tuple[str, str, CollectorRegistry]:

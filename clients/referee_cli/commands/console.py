@@ -48,6 +48,7 @@ def console(
 
     from referee import system
     from referee.capacity import claim_capacity
+    from referee.collector import short_collections
     from referee.service.hosting.certificates import read_tls
     from referee_client import Referee
     from referee_web.addresses import read_sites
@@ -74,7 +75,7 @@ def console(
             sites=sites,
             max_connections=capacity.connections,
         )
-        async with serving as url:
+        async with short_collections(), serving as url:
             _announce(server, url, sites.public_url, as_json)
             await stop.wait()
 
