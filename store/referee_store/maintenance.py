@@ -210,12 +210,13 @@ async def _run(
 async def _scan(
     store: Store, nodes: Collection[str], kind: str, with_markers: bool
 ) -> AsyncGenerator[str, None]:
-    options = ("MATCH", f"referee:{{*}}:{kind}*:records", "COUNT", _SCAN_COUNT)
+    options: Command = ("MATCH", f"referee:{{*}}:{kind}*:records", "COUNT", _SCAN_COUNT)
+    if not with_markers:
+        options += ("TYPE", "stream")
     for node in nodes:
         cursor = b"0"
         while True:
-            command = ("SCAN", cursor, *options, *(() if with_markers else ("TYPE", "stream")))
-            cursor, found = await store.router.connection(node).send(command)
+            cursor, found = await store.router.connection(node).send(("SCAN", cursor, *options))
             for key in found:
                 name = key.decode(errors="replace").partition("}:")[2].removesuffix(":records")
                 if _is_log_name(name) and key == keys.stream_keys(name)[0].encode():

@@ -30,11 +30,10 @@ class KeyFollower:
         self._was_marked = False
         self._complaints: set[str] = set()
 
-    async def run(self, matches: Matches, access: Access | None = None) -> None:
+    async def run(self, matches: Matches, access: Access) -> None:
         while True:
             matches.signer, matches.cache.store.router.refusal = self.keys.signer, self.objection
-            if access is not None:
-                access.tokens.secret, access.objection = self.keys.token_secret, self.objection
+            access.tokens.secret, access.objection = self.keys.token_secret, self.objection
             await asyncio.sleep(_POLL_SECONDS)
             await self.look()
 
