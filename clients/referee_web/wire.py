@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
+from google.protobuf.json_format import MessageToDict, ParseDict
 from google.protobuf.message import Message
 from starlette.requests import Request
 
@@ -112,7 +112,7 @@ def as_message(fields: object, message: M) -> M:
         raise BadInput(say("The request must be a JSON object."))
     try:
         return ParseDict(fields, message)
-    except ParseError as error:
+    except Exception as error:  # Besides ParseError, it lets OverflowError and others through.
         raise BadInput(str(error).partition("\n")[0][:300]) from None
 
 
