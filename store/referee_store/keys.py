@@ -5,6 +5,7 @@ step can append to a log and update its indexes, on a cluster too.
 """
 
 import re
+from functools import lru_cache
 from zlib import crc32
 
 SHARDS = 64
@@ -13,6 +14,7 @@ CHANGES_CHANNEL = "referee:changes"
 _LOG_NAME = re.compile(r"[a-z]+(:[a-z0-9]+)?")
 
 
+@lru_cache(maxsize=32_768)
 def shard_of(log: str) -> int:
     return crc32(log.encode()) % SHARDS
 
@@ -29,6 +31,7 @@ def index_key(shard: int, index: str) -> str:
     return shard_key(shard, f"index:{index}")
 
 
+@lru_cache(maxsize=32_768)
 def stream_keys(log: str) -> tuple[str, str]:
     """A log's main stream, and its side stream."""
     if not _LOG_NAME.fullmatch(log):

@@ -4,24 +4,28 @@ import asyncio
 import logging
 from contextlib import suppress
 
-from referee.match.kind import MATCH
-from referee.service.background.outages import Outages
+from google.protobuf.message import DecodeError
+
+from referee.match.kind import DEADLINES, MATCH
+from referee.service.background.outages import SHORTEST_OUTAGE_MS
 from referee.service.background.timekeeper import Timekeeper
 from referee.service.failures import UNREADABLE, UNREADABLE_RETRY_MS, TryAgain
 from referee.service.logs.matches import Matches
 from referee.service.pacing import pace
+from referee.v1.log_pb2 import Record
 from referee_store.errors import Damaged, Unavailable
 from referee_store.keys import SHARDS
+from referee_store.logs import PAGE
 
 logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.25
+_SEARCH_SECONDS = 300
 
 
 class Deadlines:
     def __init__(self, matches: Matches) -> None:
         self._matches = matches
-        matches.outages = Outages(matches.cache.store, matches.clock)
         self._busy: dict[int | str, asyncio.Task[None]] = {}
         self._unreadable_until: dict[str, int] = {}
 
@@ -31,6 +35,7 @@ class Deadlines:
             async with asyncio.TaskGroup() as group:
                 if keeper is not None:
                     group.create_task(_keep_time(keeper))
+                    group.create_task(self._keep_searching())
                 while True:
                     self._start_pulses()
                     await asyncio.sleep(_TICK_SECONDS)
@@ -46,6 +51,27 @@ class Deadlines:
         self._start_pulses()
         await self._idle()
 
+    async def search_for_future_times(self) -> None:
+        """A match that is dated in the future has its deadline there too, until somebody looks at it."""
+        store, outages = self._matches.cache.store, self._matches.outages
+        await outages.now()
+        page = await store.listed(DEADLINES, PAGE)
+        while page:
+            for _, log in page:
+                with suppress(DecodeError, *UNREADABLE):
+                    last = Record.FromString((await store.entry(log, await store.length(log))).data)
+                    if last.link.time_ms - outages.shown_time(log) > SHORTEST_OUTAGE_MS:
+                        self._start_firing(log)
+            page = await store.listed(DEADLINES, PAGE, after=page[-1]) if len(page) == PAGE else []
+
+    async def _keep_searching(self) -> None:
+        while True:
+            try:
+                await self.search_for_future_times()
+                await asyncio.sleep(_SEARCH_SECONDS)
+            except Unavailable:
+                await asyncio.sleep(1)
+
     async def _idle(self) -> None:
         while self._busy:
             await asyncio.wait(self._busy.values())
@@ -60,12 +86,15 @@ class Deadlines:
         try:
             with suppress(Unavailable, Damaged):
                 for log in await self._matches.outages.pulse(shard):
-                    wait = self._unreadable_until.get(log, 0) - self._matches.clock()
-                    # A longer wait means that the time has been set back.
-                    if log not in self._busy and not 0 < wait <= UNREADABLE_RETRY_MS:
-                        self._busy[log] = asyncio.create_task(self._fire(log))
+                    self._start_firing(log)
         finally:
             del self._busy[shard]
+
+    def _start_firing(self, log: str) -> None:
+        # A longer wait than was set means that the time has gone back.
+        wait = self._unreadable_until.get(log, 0) - self._matches.clock()
+        if log not in self._busy and not 0 < wait <= UNREADABLE_RETRY_MS:
+            self._busy[log] = asyncio.create_task(self._fire(log))
 
     async def _fire(self, log: str) -> None:
         try:

@@ -33,7 +33,7 @@ class _Shard:
 
 
 class Outages:
-    def __init__(self, store: Store, clock: Clock = int) -> None:
+    def __init__(self, store: Store, clock: Clock) -> None:
         self._times = Times(store.router)
         self._clock = clock
         # Any other clock is its caller's to set.

@@ -140,15 +140,19 @@ async def test_clocks_run_on_through_a_lasting_step_or_a_start_at_the_wrong_mome
         assert state.time_ms <= world.now + HOUR
 
 
-async def test_future_times_that_an_earlier_release_left_stop_no_clock(world, service, caplog):
+@pytest.mark.parametrize("in_the_pulse", [True, False])
+async def test_future_times_that_an_earlier_release_left_stop_no_clock(world, service, caplog, in_the_pulse):
     service.clock.now += HOUR
     match = await world.match(service, 3)
     shard = shard_of(f"match:{match.id}")
-    await service.redis.set(shard_key(shard, "pulse"), world.now + HOUR)
-    await service.redis.zadd(
-        shard_key(shard, "silences"), {f"{world.now} {world.now + HOUR}": world.now + HOUR}
-    )
-    await world.start()
+    if in_the_pulse:
+        then = world.now + HOUR
+        await service.redis.set(shard_key(shard, "pulse"), then)
+        await service.redis.zadd(shard_key(shard, "silences"), {f"{world.now} {then}": then})
+    referee = await world.start()
+    if not in_the_pulse:
+        await referee.running.deadlines.search_for_future_times()
+        await world.wait(0)
     await world.wait(2_000)
     assert (await world.state(match)).result is None
     await world.wait(1_000)
