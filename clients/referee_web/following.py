@@ -1,10 +1,11 @@
 """A match as a page follows it: the story so far, then each record as it comes."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 
 import grpc
 
+from referee.aside import aside
 from referee.v1.judge_service_pb2 import FollowMatchRequest, ReviewMatchResponse
 from referee.v1.judge_service_pb2_grpc import JudgeServiceStub
 from referee.v1.match_service_pb2 import WatchRequest
@@ -38,11 +39,11 @@ class Batches:
         return {"amended": self.timeline.html([self.timeline.amend(step)])}
 
 
-async def follow_match(referee: Referee, request: WatchRequest) -> AsyncIterator[Json]:
+async def follow_match(referee: Referee, request: WatchRequest) -> AsyncGenerator[Json]:
     """The first batch starts from record 1, with the refusals that this viewer may see."""
     batches = Batches()
     review = await referee.judging.review(request.match_id, viewer=request.viewer)
-    yield await asyncio.to_thread(batches.of, review)
+    yield await aside(batches.of, review)
     while True:
         seq = batches.timeline.entries[-1].seq
         try:
@@ -55,7 +56,7 @@ async def follow_match(referee: Referee, request: WatchRequest) -> AsyncIterator
         await asyncio.sleep(_AFTER_THE_END_SECONDS)
 
 
-async def follow_look(referee: Referee, request: FollowMatchRequest) -> AsyncIterator[Json]:
+async def follow_look(referee: Referee, request: FollowMatchRequest) -> AsyncGenerator[Json]:
     """For a judge: refusals come as they are made, and it is one look however often the connection breaks."""
     batches, steps = Batches(), list[ReviewMatchResponse]()
     method = JudgeServiceStub(referee.connection.channel).FollowMatch
@@ -70,5 +71,5 @@ async def follow_look(referee: Referee, request: FollowMatchRequest) -> AsyncIte
             yield batches.amending(step)
         request.from_seq = step.update.seq
         if steps and step.update.seq == response.latest_seq:
-            yield await asyncio.to_thread(batches.of, steps)
+            yield await aside(batches.of, steps)
             steps = []

@@ -1,12 +1,11 @@
-"""Connect and gRPC-Web. Each call goes on to the referee once, as it came: retries are its caller's."""
+"""Connect and gRPC-Web. A call goes on to the referee once, as it came: retries are its caller's."""
 
 import asyncio
-import json
 import re
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import grpc
 from connectrpc.code import Code
@@ -25,6 +24,7 @@ from starlette.responses import PlainTextResponse
 from referee import limits, statements
 from referee.errors import BadInput, TooLarge
 from referee.locales.wording import say
+from referee.sharing import Shared
 from referee.v1.library_service_pb2 import LoadLibraryRequest
 from referee.v1.match_service_pb2 import GetReceiptResponse
 from referee.v1.tournament_service_pb2 import GetEventReceiptResponse
@@ -32,11 +32,15 @@ from referee_client import Connection, RefereeError
 from referee_client.caller import dishonest
 from referee_client.connection import credentials, is_retryable
 from referee_web import wire
+from referee_web.answers import Gzip, JsonCodec, Unread
 from referee_web.methods import METHODS, PATH_PREFIX, path_of, stub_of
 
 Context = RequestContext[Any, Any]
 
 _MOST_PROXIES = 4
+# Those who ask for one of these together, without a token, share one call. They would share one rate too.
+_PUBLIC = {"GetTournament", "GetStandings", "GetRound", "ListPlayers", "ExportSheet"}
+_SHARED_CALL_SECONDS = 30
 
 
 class Relay(ConnectASGIApplication[Connection]):
@@ -48,10 +52,11 @@ class Relay(ConnectASGIApplication[Connection]):
             read_max_bytes=wire.in_base64(limits.MESSAGE_BYTES),
             codecs=[
                 google_protobuf_binary_codec(),
-                _Json("json", MessageToDict),
+                JsonCodec("json", MessageToDict),
                 # For the console's own pages: the proto's field names, and every default value.
-                _Json("console+json", wire.as_json),
+                JsonCodec("console+json", wire.as_json),
             ],
+            compressions=[Gzip()],
         )
 
     @property
@@ -67,38 +72,9 @@ class Relay(ConnectASGIApplication[Connection]):
         return await super().__call__({**scope, "headers": headers}, receive, send)
 
 
-class _Json:
-    """Unlike the library's codec it is compact, and refuses a misspelt field."""
-
-    def __init__(self, name: str, as_json: Callable[[Message], wire.Json]) -> None:
-        self._name = name
-        self._as_json = as_json
-
-    def name(self) -> str:
-        return self._name
-
-    def encode(self, message: Message) -> bytes:
-        return json.dumps(self._as_json(message), ensure_ascii=False, separators=(",", ":")).encode()
-
-    def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Any:
-        return _Unread(data, message_class)
-
-
-class _Unread(NamedTuple):
-    """JSON is slow to read, and a codec can't wait."""
-
-    data: bytes | bytearray
-    message_class: type[Message]
-
-    def read(self) -> Message:
-        return wire.as_message(wire.read_json(self.data), self.message_class())
-
-
-async def _read(request: Message | _Unread) -> Any:
+async def _read(request: Message | Unread) -> Any:
     try:
-        return (
-            await wire.reading(request.read, len(request.data)) if isinstance(request, _Unread) else request
-        )
+        return await wire.reading(request.read, len(request.data)) if isinstance(request, Unread) else request
     except BadInput as error:
         code = Code.RESOURCE_EXHAUSTED if isinstance(error, TooLarge) else Code.INVALID_ARGUMENT
         raise ConnectError(code, str(error)) from None
@@ -122,11 +98,25 @@ def _endpoint(method: MethodDescriptor, stub: Any) -> Endpoint[Any, Any]:
         return Endpoint.bidi_stream(described(stream_type=StreamType.BIDI_STREAM), answer)
     if method.server_streaming:
         return Endpoint.server_stream(described(stream_type=StreamType.SERVER_STREAM), partial(_follow, stub))
-    return Endpoint.unary(described(stream_type=StreamType.UNARY), partial(_call, stub))
+    shared = Shared() if method.name in _PUBLIC else None
+    return Endpoint.unary(described(stream_type=StreamType.UNARY), partial(_answer, stub, shared))
 
 
-async def _call(stub: Any, request: Message, context: Context) -> Message:
-    with _calling(partial(stub, await _read(request)), context) as call:
+async def _answer(stub: Any, shared: Shared | None, sent: Message | Unread, context: Context) -> Any:
+    request, seconds = await _read(sent), _seconds(context)
+    if shared is None or "authorization" in context.request_headers:
+        response = await _call(stub, request, context, seconds)
+    else:
+        work = partial(_call, stub, request, context, _SHARED_CALL_SECONDS)
+        try:
+            response = await asyncio.wait_for(shared.get(request.SerializeToString(), work), seconds)
+        except TimeoutError:
+            raise ConnectError(Code.DEADLINE_EXCEEDED, "Deadline Exceeded") from None
+    return await sent.codec.prepared(response) if isinstance(sent, Unread) else response
+
+
+async def _call(stub: Any, request: Message, context: Context, seconds: float | None) -> Message:
+    with _calling(partial(stub, request), context, seconds) as call:
         response: Message = await call
         # A page opens a secret on the strength of these, and older browsers have no Ed25519 to check them.
         if isinstance(response, GetReceiptResponse | GetEventReceiptResponse):
@@ -138,7 +128,7 @@ async def _call(stub: Any, request: Message, context: Context) -> Message:
 
 
 async def _follow(stub: Any, request: Message, context: Context) -> AsyncIterator[Message]:
-    with _calling(partial(stub, await _read(request)), context) as call:
+    with _calling(partial(stub, await _read(request)), context, _seconds(context)) as call:
         async for response in call:
             yield response
 
@@ -147,7 +137,7 @@ async def _upload(
     stub: Any, requests: AsyncIterator[LoadLibraryRequest], context: Context
 ) -> AsyncIterator[Message]:
     """Over HTTP/1.1 a client sends everything at once, so we wait in its place to be asked for the rest."""
-    with _calling(stub, context) as call:
+    with _calling(stub, context, _seconds(context)) as call:
         # A call that has been refused takes no more, and says why when it is read.
         with suppress(asyncio.InvalidStateError):
             await call.write(first := await _read(await anext(requests, LoadLibraryRequest())))
@@ -170,10 +160,13 @@ def _no_play(_: AsyncIterator[Message], __: Context) -> AsyncIterator[Message]:
     raise ConnectError(Code.UNIMPLEMENTED, say("Play needs gRPC. Here, use Watch and SubmitAction."))
 
 
+def _seconds(context: Context) -> float | None:
+    return None if context.timeout_ms is None else min(context.timeout_ms / 1000, limits.CLOCK_SECONDS)
+
+
 @contextmanager
-def _calling(start: Callable[..., Any], context: Context) -> Iterator[Any]:
+def _calling(start: Callable[..., Any], context: Context, seconds: float | None) -> Iterator[Any]:
     """The referee's call, which ends when its caller leaves or runs out of time."""
-    seconds = None if context.timeout_ms is None else min(context.timeout_ms / 1000, limits.CLOCK_SECONDS)
     try:
         call = start(metadata=_metadata(context), timeout=seconds)
         try:

@@ -23,6 +23,7 @@ from referee_web.door import Door
 from referee_web.middleware import Middleware
 from referee_web.pages import Pages
 from referee_web.relay import Relay
+from referee_web.sockets import Sockets
 
 _OPENING_MESSAGE_BYTES = 16 * 1024
 
@@ -94,7 +95,7 @@ def _config(middleware: Middleware, tls_files: tuple[Path, Path] | None) -> uvic
         middleware,
         ssl_certfile=certificate,
         ssl_keyfile=key,
-        ws="websockets-sansio",
+        ws=Sockets,
         ws_max_size=_OPENING_MESSAGE_BYTES,
         lifespan="off",
         log_config=None,

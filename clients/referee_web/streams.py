@@ -1,8 +1,8 @@
 """Streams to a page. Each is a WebSocket, since a browser keeps only six HTTP connections to a host."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
 from hashlib import sha256
 
 import grpc
@@ -17,9 +17,11 @@ from referee.statements import CURVE
 from referee.text.typed import quoted
 from referee.v1.judge_service_pb2 import FollowMatchRequest
 from referee.v1.match_service_pb2 import WatchRequest
+from referee.v1.tournament_service_pb2 import GetTournamentRequest
 from referee_client import Connection, PlayerKey, Referee, RefereeError
 from referee_client.bots import best_bot, play_seat
 from referee_web import wire
+from referee_web.boards import Boards
 from referee_web.following import follow_look, follow_match
 from referee_web.methods import METHODS, stub_of
 
@@ -28,6 +30,10 @@ _OPENING_SECONDS = 10
 _BEAT_SECONDS = 3
 # Each of their messages stands by itself, so a broken stream is simply opened again.
 _WATCHES = {"WatchCalls", "WatchTournament"}
+_REACHABLE = (grpc.ChannelConnectivity.READY, grpc.ChannelConnectivity.IDLE)
+
+# Bytes are a whole message that many get, which is encoded already.
+Sent = wire.Json | bytes
 
 
 class Streams:
@@ -35,6 +41,7 @@ class Streams:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self._boards = Boards(connection)
 
     async def serve(self, socket: WebSocket) -> None:
         await socket.accept()
@@ -45,7 +52,7 @@ class Streams:
                 with speaking(accepted(socket.query_params.get("language", ""))):
                     await self._relay(self._messages(opening.get("text") or ""), socket)
 
-    async def _relay(self, messages: AsyncIterator[wire.Json], socket: WebSocket) -> None:
+    async def _relay(self, messages: AsyncGenerator[Sent], socket: WebSocket) -> None:
         leaving = asyncio.ensure_future(socket.receive())
         coming = asyncio.ensure_future(anext(messages, None))
         try:
@@ -57,27 +64,35 @@ class Streams:
                 if not coming.done():
                     await socket.send_json(self._beat())
                 elif message := coming.result():
-                    await socket.send_json(message)
+                    await (
+                        socket.send_bytes(message)
+                        if isinstance(message, bytes)
+                        else socket.send_json(message)
+                    )
                     coming = asyncio.ensure_future(anext(messages, None))
                 else:
                     return await socket.close()
         finally:
             coming.cancel()
             leaving.cancel()
+            if coming.done():
+                await messages.aclose()
 
     def _beat(self) -> wire.Json:
-        is_ready = self._connection.channel.get_state() == grpc.ChannelConnectivity.READY
-        return {} if is_ready else {"is_cut_off": True}
+        # After a proxy's GOAWAY the channel is idle, and its streams live on.
+        state = self._connection.channel.get_state(try_to_connect=True)
+        return {} if state in _REACHABLE else {"is_cut_off": True}
 
-    async def _messages(self, opening: str) -> AsyncIterator[wire.Json]:
+    async def _messages(self, opening: str) -> AsyncGenerator[Sent]:
         try:
-            async for data in self._stream(wire.read_json(opening.encode())):
-                yield {"data": data}
+            async with aclosing(self._stream(wire.read_json(opening.encode()))) as stream:
+                async for data in stream:
+                    yield data if isinstance(data, bytes) else {"data": data}
             yield {"end": True}
         except (BadInput, RefereeError) as error:
             yield wire.as_failure(error)[1]
 
-    async def _stream(self, opening: wire.Json) -> AsyncIterator[wire.Json]:
+    async def _stream(self, opening: wire.Json) -> AsyncGenerator[Sent]:
         name, token = wire.text_in(opening, "stream"), wire.text_in(opening, "token")
         fields, referee = opening.get("request", {}), Referee(self._connection, token)
         if name == "bot":
@@ -85,16 +100,20 @@ class Streams:
             bot = referee.with_token(token, key=_bot_key(token))
             await play_seat(bot, wire.as_message(fields, WatchRequest()).match_id, best_bot)
             return
-        if name == "match":
+        stream: AsyncGenerator[Sent]
+        if name == "board":
+            stream = self._boards.follow(wire.as_message(fields, GetTournamentRequest()).tournament_id)
+        elif name == "match":
             stream = follow_match(referee, wire.as_message(fields, WatchRequest()))
         elif name == "look":
             stream = follow_look(referee, wire.as_message(fields, FollowMatchRequest()))
         else:
             stream = self._watch(name, fields, token)
-        async for data in stream:
-            yield data
+        async with aclosing(stream):
+            async for data in stream:
+                yield data
 
-    async def _watch(self, name: str, fields: object, token: str) -> AsyncIterator[wire.Json]:
+    async def _watch(self, name: str, fields: object, token: str) -> AsyncGenerator[wire.Json]:
         if name not in _WATCHES:
             raise RefereeError(
                 grpc.StatusCode.NOT_FOUND, say("The console has no {name} here.", name=quoted(name))

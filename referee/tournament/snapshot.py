@@ -1,36 +1,36 @@
 """A tournament after one record, with what its readers ask for."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
-from typing import Any, TypeVar
+from threading import Lock
+from typing import Any, Generic, TypeVar
 
-from referee.games.seats import NOBODY, Seat
 from referee.locales.wording import language
 from referee.tournament import bracket_view, view
 from referee.tournament.entry import edits
+from referee.tournament.names import Directory
 from referee.tournament.penalties import Given
 from referee.tournament.stages import plan
-from referee.tournament.standings import order, ranking
-from referee.tournament.state import Player, State
+from referee.tournament.standings import ranking
+from referee.tournament.state import Player, State, Table
 from referee.v1 import tournament_service_pb2 as pb
 from referee.v1.tournament_pb2 import Standing
 
-_Seating = tuple[pb.TournamentRound, Mapping[str, tuple[Seat, pb.Pairing]]]
 _T = TypeVar("_T")
 
 
-def _once_a_language(work: Callable[["Snapshot"], _T]) -> Callable[["Snapshot"], _T]:
-    """For what holds sentences."""
+class _Kept(Generic[_T]):
+    """Python 3.11's `cached_property` has one lock for all instances, so a thread could hold the loop."""
 
-    @wraps(work)
-    def kept(snapshot: "Snapshot") -> _T:
-        if (key := (work.__name__, language())) not in snapshot._worded:
-            snapshot._worded[key] = work(snapshot)
-        answer: _T = snapshot._worded[key]
-        return answer
+    def __init__(self, work: Callable[["Snapshot"], _T]) -> None:
+        self._work = work
 
-    return kept
+    def __get__(self, snapshot: "Snapshot", _: object = None) -> _T:
+        name, kept = self._work.__name__, vars(snapshot)
+        with kept.setdefault(f"{name} lock", Lock()):
+            value: _T = kept[name] if name in kept else kept.setdefault(name, self._work(snapshot))
+        return value
 
 
 @dataclass(frozen=True)
@@ -51,72 +51,88 @@ class Snapshot:
     penalties: tuple[Given, ...] = ()
     # When each round started, by its number.
     started_ms: Mapping[int, int] = field(default_factory=dict)
-    _worded: dict[tuple[str, str], Any] = field(default_factory=dict, compare=False, init=False)
+    _worded: dict[Hashable, Any] = field(default_factory=dict, compare=False, init=False)
+
+    def once(self, name: Hashable, work: Callable[[], _T]) -> _T:
+        """Once for each language, since it may hold sentences."""
+        if (key := (name, language())) not in self._worded:
+            self._worded[key] = work()
+        answer: _T = self._worded[key]
+        return answer
+
+    def has(self, name: Hashable) -> bool:
+        return (name, language()) in self._worded
 
     @property
-    @_once_a_language
     def summary(self) -> pb.Tournament:
+        return self.once("summary", self._summary)
+
+    def _summary(self) -> pb.Tournament:
         shown = view.summary(self.state)
         shown.seq, shown.created_ms = self.seq, self.created_ms
         shown.record_hash = self.hashes[-1].hex() if self.hashes else ""
         return shown
 
-    @cached_property
+    @_Kept
     def standings(self) -> list[Standing]:
         """As a log or a sheet holds them."""
         return ranking.table_of_standings(self.state)
 
-    @property
-    @_once_a_language
-    def standings_in_words(self) -> list[Standing]:
-        return order.in_words(self.standings)
+    @_Kept
+    def workings(self) -> ranking.Workings:
+        return ranking.workings(self.state, self.standings)
 
     @property
-    @_once_a_language
     def bracket(self) -> list[pb.TournamentRound]:
-        return bracket_view.rounds(self.state)
+        return self.once("bracket", lambda: bracket_view.rounds(self.state))
 
-    @cached_property
+    @_Kept
     def making_cut(self) -> list[str]:
         return bracket_view.making_cut(self.state)
 
-    @cached_property
+    @_Kept
     def out(self) -> set[str]:
         return plan.out(self.state)
 
-    @cached_property
+    @_Kept
     def lost_by_leaving(self) -> set[str]:
         return {table.player(seat) for table in self.state.tables() for seat in table.forfeited}
 
-    @cached_property
+    @_Kept
     def players_by_number(self) -> Mapping[int, Player]:
         return {player.number: player for player in self.state.players.values()}
 
-    @cached_property
+    @_Kept
     def matches(self) -> Mapping[str, tuple[str, str]]:
         """The ids of each one's players, by round and table, with those of rounds taken back first."""
         tables = (*self.state.abandoned, *self.state.tables())
         return {one.match_id: (table.a, table.b) for table in tables for one in table.fixtures}
 
+    @_Kept
+    def directory(self) -> Directory[Player]:
+        return view.directory(self.state)
+
     def round(self, number: int) -> pb.TournamentRound:
         """0 is the latest."""
-        return (
-            self._latest()[0] if number in (0, len(self.state.rounds)) else view.round_of(self.state, number)
-        )
+        if not (number := number or len(self.state.rounds)):
+            return pb.TournamentRound()
+        return self.once(("round", number), lambda: view.round_of(self.state, number))
 
     def place(self, player_id: str) -> pb.Place:
-        seat, pairing = self._latest()[1].get(player_id, (NOBODY, None))
-        who = self.state.players[player_id]
-        open_words = self.state.awaits_words and who.owes_words
-        shown = view.player(self.state, who)
-        shown.out = player_id in self.out
-        place = pb.Place(player=shown, seat=seat, pairing=pairing, open_words=open_words)
-        place.may_change_deck = not edits.against_new_deck(self.state, who, by_player=True)
+        state, (tables, points) = self.state, self.seating
+        who = state.players[player_id]
+        place = pb.Place(player=view.player(state, who), open_words=state.awaits_words and who.owes_words)
+        place.player.out = player_id in self.out
+        place.may_change_deck = not edits.against_new_deck(state, who, by_player=True)
+        if table := tables.get(player_id):
+            place.seat = table.seat_of(player_id)
+            place.pairing.CopyFrom(view.pairing(state, table, points))
         return place
 
-    @_once_a_language
-    def _latest(self) -> _Seating:
-        """The latest round, and each player's place in it."""
-        number = len(self.state.rounds)
-        shown = view.round_of(self.state, number) if number else pb.TournamentRound()
-        return shown, view.places(shown)
+    @_Kept
+    def seating(self) -> tuple[Mapping[str, Table], Counter[str]]:
+        """By id: each player's table in the latest round, and their points before it."""
+        rounds = self.state.rounds
+        seated = (table for tables in rounds[-1:] for table in tables if table.a)
+        tables = {player: table for table in seated for player in (table.a, table.b) if player}
+        return tables, view.points_before(self.state, len(rounds))

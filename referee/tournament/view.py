@@ -1,9 +1,9 @@
 """A tournament as it is shown. Nothing here holds the seed, a token, a deck or its pins."""
 
 import hashlib
+from collections import Counter
 
 from referee.errors import BadInput
-from referee.games.seats import A, B, Seat
 from referee.locales.sentences import filled
 from referee.locales.wording import say
 from referee.text.typed import fold
@@ -79,7 +79,7 @@ def directory(state: State) -> Directory[Player]:
 def round_of(state: State, number: int) -> pb.TournamentRound:
     if not 1 <= number <= len(state.rounds):
         raise BadInput(say("Round {round} has not started.", round=number))
-    points = figures.points(counted.results(state, before_round=number))
+    points = points_before(state, number)
     tables = state.rounds[number - 1]
     return pb.TournamentRound(
         round=number,
@@ -87,17 +87,15 @@ def round_of(state: State, number: int) -> pb.TournamentRound:
         cut=state.in_cut(number),
         takes_swaps=plan.stage_of(state, number).takes_swaps(number),
         deadline_ms=state.deadlines[number].time_ms if number in state.deadlines else 0,
-        pairings=[_pairing(state, table, points[table.a], points[table.b]) for table in tables if table.a],
+        pairings=[pairing(state, table, points) for table in tables if table.a],
     )
 
 
-def places(shown: pb.TournamentRound) -> dict[str, tuple[Seat, pb.Pairing]]:
-    """Where each player sits, by id."""
-    seated = {pairing.id_a: (A, pairing) for pairing in shown.pairings}
-    return seated | {pairing.id_b: (B, pairing) for pairing in shown.pairings if pairing.id_b}
+def points_before(state: State, number: int) -> Counter[str]:
+    return figures.points(counted.results(state, before_round=number))
 
 
-def _pairing(state: State, table: Table, points_a: int, points_b: int) -> pb.Pairing:
+def pairing(state: State, table: Table, points: Counter[str]) -> pb.Pairing:
     current = table.current
     is_series = series.is_series(state, table.round)
     return pb.Pairing(
@@ -106,8 +104,8 @@ def _pairing(state: State, table: Table, points_a: int, points_b: int) -> pb.Pai
         player_b=state.label(table.b) if table.b else None,
         id_a=table.a,
         id_b=table.b,
-        points_a=points_a,
-        points_b=points_b,
+        points_a=points[table.a],
+        points_b=points[table.b],
         result=table.result and filled(table.result),
         by_hand=table.by_hand,
         match_id=current.match_id if current else "",

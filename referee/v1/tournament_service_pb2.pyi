@@ -839,16 +839,22 @@ class WatchTournamentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    SKIP_COUNTS_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """A player may leave it out."""
+    skip_counts: _builtins.bool
+    """No message is needed when only `seq`, `record_hash` and the counts of players, tables and words have changed.
+    Without this, such a change may take a few seconds to reach everybody in a large event.
+    """
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
+        skip_counts: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["skip_counts", b"skip_counts", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

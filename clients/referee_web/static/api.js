@@ -86,6 +86,8 @@ export class Api {
     const socket = new WebSocket(
       new URL(`stream?language=${Referee.language}`, location.href.replace(/^http/, "ws").split("#")[0]),
     );
+    // What many pages get alike comes as bytes.
+    socket.binaryType = "arraybuffer";
     let silence, broken;
     let isFirst = true;
     return new Promise((resolve, reject) => {
@@ -101,7 +103,8 @@ export class Api {
       socket.onmessage = async (event) => {
         await released();
         if (!socket.onmessage) return;
-        const { data, end, error, is_cut_off } = JSON.parse(event.data);
+        const text = typeof event.data === "string" ? event.data : new TextDecoder().decode(event.data);
+        const { data, end, error, is_cut_off } = JSON.parse(text);
         heard();
         if (error) return error.code === "UNAVAILABLE" ? broken() : reject(new Failure(error));
         if (end) return resolve(true);

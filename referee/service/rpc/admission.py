@@ -26,6 +26,7 @@ from referee.service.failures import Context, Exhausted, Failure, TryAgain, abor
 from referee.service.hosting import metrics
 from referee.service.rpc.rates import Rates
 from referee.service.rpc.senders import sender_of
+from referee.sharing import arrived
 
 logger = logging.getLogger(__name__)
 
@@ -83,6 +84,7 @@ class Admission(grpc.aio.ServerInterceptor):
 
         async def call(requests: AsyncIterator[Any], context: Context) -> Any:
             began, status = time.monotonic(), grpc.StatusCode.CANCELLED
+            arrived.set(began)
             self.open_calls += 1
             self._our_calls += is_ours
             try:

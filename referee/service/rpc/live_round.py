@@ -7,17 +7,20 @@ from referee.games.seats import SPECTATOR
 from referee.match import views
 from referee.service.failures import UNREADABLE, Unjudgeable
 from referee.service.logs.matches import Matches
+from referee.service.pacing import pace
 from referee.service.rpc.open_calls import OpenCalls
 from referee.tournament.snapshot import Snapshot
 from referee.v1.match_pb2 import Clocks
 from referee.v1.tournament_service_pb2 import Pairing, TournamentRound
 
+_TABLES_AT_ONCE = 64
 
-async def live(matches: Matches, calls: OpenCalls, event: Snapshot, number: int) -> TournamentRound:
-    shown = TournamentRound()
-    shown.CopyFrom(event.round(number))
+
+async def fill_in(shown: TournamentRound, matches: Matches, calls: OpenCalls, event: Snapshot) -> None:
     playing = [pairing for pairing in shown.pairings if not pairing.HasField("result")]
-    await asyncio.gather(*(_look(matches, pairing) for pairing in playing if pairing.match_id))
+    here = [pairing for pairing in playing if pairing.match_id]
+    for start in range(0, len(here), _TABLES_AT_ONCE):
+        await asyncio.gather(*(_look(matches, pairing) for pairing in here[start : start + _TABLES_AT_ONCE]))
     appealed = {match.setup.match_id: match for match in await calls.under_appeal(event)}
     for pairing in shown.pairings if appealed else ():
         ended = [*pairing.earlier_match_ids, *[pairing.match_id] * pairing.HasField("result")]
@@ -27,7 +30,6 @@ async def live(matches: Matches, calls: OpenCalls, event: Snapshot, number: int)
         now = matches.clock()
         if (left := _time_left(event, shown.round, playing, now)) is not None:
             shown.clocks.CopyFrom(Clocks(as_of_ms=now, running=True, match_left_ms=left))
-    return shown
 
 
 def _time_left(event: Snapshot, number: int, playing: list[Pairing], now: int) -> int | None:
@@ -43,12 +45,16 @@ def _time_left(event: Snapshot, number: int, playing: list[Pairing], now: int) -
 
 async def _look(matches: Matches, pairing: Pairing) -> None:
     try:
-        log = await matches.current(pairing.match_id)
+        log = await matches.find(pairing.match_id)
+        # Unlike a reading, this doesn't hold the table's lock.
+        if await log.store.length(log.name) != log.head.seq:
+            await log.refresh()
     except Unjudgeable:
         return  # It is being played all the same, so it needs no result by hand.
     except UNREADABLE as error:
         pairing.damage = str(error)
         return
+    await pace()
     seen = views.view(log.latest, SPECTATOR, matches.clock())
     pairing.status = seen.status
     pairing.open_calls.extend(seen.open_calls)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Container
 from contextlib import suppress
+from functools import partial
 
 from referee.games.seats import JUDGE
 from referee.match import views
@@ -12,6 +13,7 @@ from referee.service.auth.access import event_of
 from referee.service.failures import UNREADABLE
 from referee.service.logs.matches import Matches
 from referee.service.logs.tournaments import Tournaments
+from referee.sharing import Shared
 from referee.tournament import penalties
 from referee.tournament.snapshot import Snapshot
 from referee.v1.judge_service_pb2 import OpenCall
@@ -28,9 +30,17 @@ class OpenCalls:
     def __init__(self, tournaments: Tournaments, matches: Matches) -> None:
         self._tournaments = tournaments
         self._matches = matches
+        self._shared = Shared()
 
     async def listed(self, event: str, known: Known) -> list[OpenCall]:
-        """Of one event, or of all. Oldest first."""
+        """Of one event, or of all. Oldest first. Judges who ask together share one reading."""
+        calls, learnt = await self._shared.get(
+            (event, bool(known)), partial(self._listed, event, dict(known))
+        )
+        known.update(learnt)
+        return calls
+
+    async def _listed(self, event: str, known: Known) -> tuple[list[OpenCall], Known]:
         among = await self._tournaments.matches_of(event) if event else None
         calls = []
         for match in await self._with_calls(among, _MOST_LISTED):
@@ -41,7 +51,7 @@ class OpenCalls:
             for call in match.disputes.open_calls:
                 calls.append(OpenCall(match=views.summary(match), call=views.shown_call(call, JUDGE)))
                 calls[-1].MergeFrom(known[at])
-        return sorted(calls, key=lambda one: one.call.time_ms)
+        return sorted(calls, key=lambda one: one.call.time_ms), known
 
     async def under_appeal(self, event: Snapshot) -> list[MatchState]:
         calling = await self._with_calls(event.matches, len(event.matches))

@@ -1,35 +1,33 @@
 """TournamentService: who may make each call, and the calls that only read."""
 
-import asyncio
 from collections.abc import AsyncIterator
-from contextlib import suppress
+from contextlib import aclosing
 
 from google.protobuf.message import Message
 
+from referee.aside import aside
 from referee.errors import BadInput
 from referee.locales.wording import say
 from referee.match import officials
 from referee.service.auth.access import SERVER, Access, Caller
 from referee.service.background.reconciler import Reconciler
 from referee.service.failures import UNREADABLE, Context, Forbidden, reporting_failures
-from referee.service.logs.entry_log import Entries
 from referee.service.logs.fingerprints import fingerprint
 from referee.service.logs.matches import Matches
 from referee.service.logs.tournament_log import TournamentLog
 from referee.service.logs.tournaments import Tournaments
-from referee.service.rpc import formats, live_round, paging
+from referee.service.rpc import formats, paging
+from referee.service.rpc.audience import Audience, Serialised
 from referee.service.rpc.bundles import bundle
 from referee.service.rpc.commands import signature_of
+from referee.service.rpc.event_watch import EventWatch, place_of
 from referee.service.rpc.feed import Feeds
 from referee.service.rpc.open_calls import OpenCalls
 from referee.service.rpc.signed_events import SignedEvents
 from referee.service.rpc.table_changes import TableChanges, Undone, UndoRequest
 from referee.service.rpc.tournament_changes import Changes
-from referee.tournament import view
-from referee.tournament.files import sheets
+from referee.tournament import answers
 from referee.tournament.kind import TOURNAMENT, TOURNAMENTS
-from referee.tournament.snapshot import Snapshot
-from referee.tournament.standings import counted, ranking
 from referee.tournament.state import DROPPED
 from referee.v1 import tournament_service_pb2 as pb
 from referee.v1.tournament_pb2 import (
@@ -41,10 +39,6 @@ from referee.v1.tournament_pb2 import (
     TournamentCommand,
 )
 from referee.v1.tournament_service_pb2_grpc import TournamentServiceServicer
-
-# A round's last results come in a rush, and every player is watching: they get the latest, not each.
-_BETWEEN_UPDATES_SECONDS = 0.1
-_QUIET_SECONDS = 1
 
 
 @reporting_failures
@@ -62,6 +56,8 @@ class TournamentService(TournamentServiceServicer):
         self._changes = Changes(self.tournaments, self.reconciler, self._signed)
         self.calls = OpenCalls(self.tournaments, matches)
         self.tables = TableChanges(self.tournaments, self.reconciler, self.calls)
+        self._audience = Audience(self.reconciler, matches, self.calls)
+        self._watch = EventWatch(matches.cache, self.reconciler, self._audience, access, feeds)
 
     async def CreateTournament(
         self, request: pb.CreateTournamentRequest, context: Context
@@ -93,7 +89,8 @@ class TournamentService(TournamentServiceServicer):
         response = pb.ListTournamentsResponse(next_page_token=token)
         for tournament_id in ids:
             try:
-                response.tournaments.append((await self.tournaments.find(tournament_id)).latest.summary)
+                snapshot = (await self.tournaments.find(tournament_id)).latest
+                response.tournaments.append((await self._audience.prepared(snapshot)).summary)
             except UNREADABLE as error:
                 response.tournaments.add(tournament_id=tournament_id, damage=str(error))
         return response
@@ -102,8 +99,9 @@ class TournamentService(TournamentServiceServicer):
         self, request: pb.GetTournamentRequest, context: Context
     ) -> pb.GetTournamentResponse:
         caller = await self._access.caller(context)
-        snapshot = (await self.reconciler.current(_named(request.tournament_id, caller))).latest
-        if (place := _place(caller, snapshot)) is not None and request.with_deck:
+        log = await self._audience.current(_named(request.tournament_id, caller))
+        snapshot = await self._audience.prepared(log.latest)
+        if (place := place_of(caller, snapshot)) is not None and request.with_deck:
             place.deck = snapshot.state.players[caller.player_id].deck
         return pb.GetTournamentResponse(tournament=snapshot.summary, place=place)
 
@@ -111,24 +109,10 @@ class TournamentService(TournamentServiceServicer):
         self, request: pb.WatchTournamentRequest, context: Context
     ) -> AsyncIterator[pb.WatchTournamentResponse]:
         caller = await self._access.caller(context)
-        log = await self.reconciler.current(_named(request.tournament_id, caller))
-        sent = None
-        with self._feeds.admit(log.name, caller), log.followed() as changed:
-            self._matches.cache.refresh_soon(log)
-            while sent is None or not sent.state.over:
-                changed.clear()
-                self._feeds.check_open()
-                if log.state is not sent:
-                    await self._access.confirm(caller)
-                    sent = await self.reconciler.settle(log)
-                    yield pb.WatchTournamentResponse(tournament=sent.summary, place=_place(caller, sent))
-                    await asyncio.sleep(0 if sent.state.over else _BETWEEN_UPDATES_SECONDS)
-                else:
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(_QUIET_SECONDS):
-                            await changed.wait()
-                    if changed.is_set() and log.state is sent:
-                        await log.refresh()  # There is a record that can't be read, and this says why.
+        log = await self._audience.current(_named(request.tournament_id, caller))
+        async with aclosing(self._watch.updates(log, caller, request.skip_counts)) as updates:
+            async for update in updates:
+                yield update
 
     async def RegisterPlayers(
         self, request: pb.RegisterPlayersRequest, context: Context
@@ -138,29 +122,30 @@ class TournamentService(TournamentServiceServicer):
             await self.tournaments.find(request.tournament_id), sender, request
         )
 
-    async def ListPlayers(self, request: pb.ListPlayersRequest, context: Context) -> pb.ListPlayersResponse:
+    async def ListPlayers(self, request: pb.ListPlayersRequest, context: Context) -> Serialised:
         caller = await self._access.caller(context)
         with_contacts = request.with_tokens or request.with_contacts
         if with_contacts:
             caller.as_organiser(request.tournament_id)
-        log = await self.reconciler.current(request.tournament_id)
-        state, out, lost = log.latest.state, log.latest.out, log.latest.lost_by_leaving
-        if request.with_decks and not (state.over or caller.is_official(request.tournament_id)):
+        needs_end = request.with_decks and not caller.is_official(request.tournament_id)
+        if needs_end and not (await self._audience.current(request.tournament_id)).latest.state.over:
             raise Forbidden(say("Deck lists are secret until the tournament is over."))
+        if not with_contacts:
+            return await self._audience.players(request.tournament_id, request.with_decks)
+        log = await self.reconciler.current(request.tournament_id)
+        snapshot = log.latest
         if request.with_tokens:
             await self.tournaments.log_look(log, sender_of(caller, request, ""), SECRET_TOKENS)
-        entries = (await self.tournaments.private_log(log)).entries if with_contacts else Entries()
-        response = pb.ListPlayersResponse()
-        for player in state.players.values():
-            shown = (
-                self._changes.with_token(state, player) if request.with_tokens else view.player(state, player)
-            )
-            shown.lost_by_leaving = player.id in lost
-            shown.deck = player.deck if request.with_decks else ""
-            shown.out = player.id in out
-            shown.contact = entries.contact_of(player)
-            response.players.append(shown)
-        return response
+        entries = (await self.tournaments.private_log(log)).entries
+
+        def with_private_details() -> pb.ListPlayersResponse:
+            response = answers.players(snapshot, request.with_decks)
+            for shown, player in zip(response.players, snapshot.state.players.values(), strict=True):
+                shown.contact = entries.contact_of(player)
+                shown.token = self.tournaments.token_of(snapshot.state, player) if request.with_tokens else ""
+            return response
+
+        return await aside(with_private_details)
 
     async def SetPlayerStatus(
         self, request: pb.SetPlayerStatusRequest, context: Context
@@ -174,7 +159,7 @@ class TournamentService(TournamentServiceServicer):
         log = await self.reconciler.current(tournament_id)
         if not is_entrant:
             return await self.tables.set_status(log, sender, request)
-        named = view.directory(log.latest.state).find(request.player or caller.player_id)
+        named = log.latest.directory.find(request.player or caller.player_id)
         if named.id != caller.player_id or request.status != DROPPED or request.with_loss:
             raise Forbidden(say("A player may only drop themselves."))
         if request.dry_run:
@@ -253,11 +238,9 @@ class TournamentService(TournamentServiceServicer):
             await self.reconciler.current(request.tournament_id), sender, request
         )
 
-    async def GetRound(self, request: pb.GetRoundRequest, context: Context) -> pb.GetRoundResponse:
-        snapshot = await self._public(request.tournament_id, context)
-        return pb.GetRoundResponse(
-            round=await live_round.live(self._matches, self.calls, snapshot, request.round)
-        )
+    async def GetRound(self, request: pb.GetRoundRequest, context: Context) -> Serialised:
+        await self._access.caller(context)
+        return await self._audience.round(request)
 
     async def EnterResults(
         self, request: pb.EnterResultsRequest, context: Context
@@ -285,20 +268,9 @@ class TournamentService(TournamentServiceServicer):
         log = await self.reconciler.current(request.tournament_id)
         return await self.tables.undo(kind, log, sender_of(caller, request, request.request_id), request)
 
-    async def GetStandings(
-        self, request: pb.GetStandingsRequest, context: Context
-    ) -> pb.GetStandingsResponse:
-        snapshot = await self._public(request.tournament_id, context)
-        if request.explain:
-            player = view.directory(snapshot.state).find(request.explain)
-            lines = await asyncio.to_thread(ranking.explained, snapshot.state, player.id)
-        else:
-            lines = snapshot.standings_in_words
-        response = pb.GetStandingsResponse(standings=lines)
-        if request.with_bracket:
-            response.making_cut.extend(snapshot.making_cut)
-            response.bracket.extend(snapshot.bracket)
-        return response
+    async def GetStandings(self, request: pb.GetStandingsRequest, context: Context) -> Serialised:
+        await self._access.caller(context)
+        return await self._audience.standings(request)
 
     async def FinishTournament(
         self, request: pb.FinishTournamentRequest, context: Context
@@ -306,10 +278,9 @@ class TournamentService(TournamentServiceServicer):
         sender = sender_of(await self._organiser(context, request.tournament_id), request, request.request_id)
         return await self.tables.finish(await self.reconciler.current(request.tournament_id), sender, request)
 
-    async def ExportSheet(self, request: pb.ExportSheetRequest, context: Context) -> pb.ExportSheetResponse:
-        snapshot = await self._public(request.tournament_id, context)
-        notes = sheets.left_out(snapshot.state) if request.kind == pb.SHEET_KIND_RESULTS else ()
-        return pb.ExportSheetResponse(csv=_sheet(snapshot, request), notes=notes)
+    async def ExportSheet(self, request: pb.ExportSheetRequest, context: Context) -> Serialised:
+        await self._access.caller(context)
+        return await self._audience.sheet(request)
 
     async def ExportTournament(
         self, request: pb.ExportTournamentRequest, context: Context
@@ -338,10 +309,6 @@ class TournamentService(TournamentServiceServicer):
         caller.as_entrant()
         return caller, await self.tournaments.find(caller.tournament_id)
 
-    async def _public(self, tournament_id: str, context: Context) -> Snapshot:
-        await self._access.caller(context)
-        return (await self.reconciler.current(tournament_id)).latest
-
 
 def sender_of(caller: Caller, request: Message, request_id: str) -> TournamentCommand:
     return TournamentCommand(
@@ -353,25 +320,3 @@ def _named(tournament_id: str, caller: Caller) -> str:
     if not (named := tournament_id or caller.tournament_id or caller.staff_of):
         raise BadInput(say("Name a tournament, or send the token of one of its players."))
     return named
-
-
-def _place(caller: Caller, snapshot: Snapshot) -> pb.Place | None:
-    return (
-        snapshot.place(caller.player_id)
-        if caller.tournament_id == snapshot.state.setup.tournament_id
-        else None
-    )
-
-
-def _sheet(snapshot: Snapshot, request: pb.ExportSheetRequest) -> bytes:
-    match request.kind:
-        case pb.SHEET_KIND_STANDINGS:
-            return sheets.of_standings(snapshot.standings)
-        case pb.SHEET_KIND_PAIRINGS:
-            return sheets.by_table([snapshot.round(request.round)])
-        case pb.SHEET_KIND_PAIRINGS_BY_NAME:
-            return sheets.by_name(snapshot.round(request.round))
-        case pb.SHEET_KIND_RESULTS:
-            numbers = range(1, counted.rounds(snapshot.state) + 1)
-            return sheets.by_table(map(snapshot.round, numbers), finished_only=True)
-    raise BadInput(say("Say which kind of sheet: standings, pairings, pairings by name, or results."))

@@ -1,11 +1,14 @@
 """A tournament's standings: its figures, then what its stages and disqualifications make of them."""
 
+from copy import deepcopy
+from typing import NamedTuple
+
 from referee.games.seats import A
 from referee.locales.wording import say
 from referee.tournament import versions
 from referee.tournament.stages import plan
 from referee.tournament.standings import counted, order, working
-from referee.tournament.standings.figures import WIN
+from referee.tournament.standings.figures import WIN, Tallies
 from referee.tournament.state import ACTIVE, DISQUALIFIED, State
 from referee.v1.tournament_pb2 import Standing
 
@@ -29,16 +32,29 @@ def table_of_standings(state: State) -> list[Standing]:
     return lines
 
 
-def explained(state: State, player_id: str) -> list[Standing]:
+class Workings(NamedTuple):
+    """What every player's explanation draws on."""
+
+    lines: list[Standing]
+    tallies: Tallies
+    ranked: order.Order
+
+
+def workings(state: State, lines: list[Standing]) -> Workings:
+    tallies = counted.tallies(state)
+    return Workings(lines, tallies, order.ordered(tallies, state.settings))
+
+
+def explained(state: State, player_id: str, known: Workings | None = None) -> list[Standing]:
     """One player's line, with its rounds and its working; or nothing, if they are not listed."""
-    lines = table_of_standings(state)
-    line = next((line for line in lines if line.player_id == player_id), None)
+    lines, tallies, ranked = known or workings(state, table_of_standings(state))
+    line = next((deepcopy(line) for line in lines if line.player_id == player_id), None)
     if line is None:
         return []
     rivals = [
         other.player_id for other in working.neighbours(lines, line) if not (_placed(line) or _placed(other))
     ]
-    working.explain(line, player_id, rivals, counted.tallies(state), state.settings, state.label)
+    working.explain(line, player_id, rivals, tallies, state.settings, state.label, ranked)
     line.working.extend(filter(None, [_placed(line)]))
     return order.in_words([line])
 

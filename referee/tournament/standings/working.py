@@ -19,9 +19,10 @@ def explain(
     tallies: Tallies,
     settings: TournamentSettings,
     label: Callable[[str], str] = str,
+    ranked: Order | None = None,
 ) -> None:
     """Fills in the line's rounds and working, which compares the player with each of `rivals`."""
-    own, ranked = tallies[player], order.ordered(tallies, settings)
+    own, ranked = tallies[player], ranked or order.ordered(tallies, settings)
     line.rounds.extend(figures.explain(player, tallies))
     for played in line.rounds:
         played.opponent = played.opponent and label(played.opponent)

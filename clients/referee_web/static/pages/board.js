@@ -16,8 +16,6 @@ import { fullLink, grid, href, panel, qrCode, refresh, tick } from "../widgets.j
 
 const { h, fill, say, sayAs } = Referee;
 const PAGE_TURN_MS = 8000;
-// Clocks, pauses and arrivals leave no record in the event's log.
-const LOOK_AT_TABLES_MS = 15_000;
 const NOT_PAIRED = say("The first round has not been paired yet.");
 const TABLE = sayAs("of an event", "Table");
 /** What the link's `show` can name. */
@@ -72,6 +70,10 @@ function byTable({ pairings, isOpen }) {
   return grid([TABLE, say("Seat A"), say("Seat B"), say("Result")], pairings.map(row), NOT_PAIRED);
 }
 
+/** A part is a row, or [start, count] for rows of the list as it was. */
+const patched = (rows, parts) =>
+  parts.flatMap((part) => (Array.isArray(part) ? rows.slice(part[0], part[0] + part[1]) : part));
+
 export async function board({ main, params, api }) {
   const tournament_id = params.event ?? "";
   const [title, tabs, clock] = [h(""), h(".row.tabs"), roundClock(api.signal)];
@@ -83,8 +85,8 @@ export async function board({ main, params, api }) {
   );
   const turning = tick(say("Turn the pages"), "turning");
   let chosen = params.show;
-  let tournament, round, ranked;
-  let lookedAt = 0;
+  let tournament, heading;
+  let [pairings, ranked, clockAge] = [[], { standings: [], bracket: [] }, 0];
 
   const choose = (name) => () => {
     chosen = name;
@@ -113,10 +115,7 @@ export async function board({ main, params, api }) {
       h("p.faint", planOf(tournament)),
       deadlineOf(tournament),
     );
-    const tables = {
-      pairings: round?.pairings.map(({ clocks, open_calls, ...rest }) => rest) ?? [],
-      isOpen: !tournament.settings.closed_to_spectators,
-    };
+    const tables = { pairings, isOpen: !tournament.settings.closed_to_spectators };
     const drawings = {
       bracket: (body) => showBracket(body, tournament, ranked),
       names: (body) => refresh(body, tables, byName),
@@ -132,24 +131,34 @@ export async function board({ main, params, api }) {
     const step = 0.85 * (innerHeight - heading.offsetHeight);
     scrollTo({ top: isAtEnd ? 0 : scrollY + step, behavior: "smooth" });
   };
-  // Asked rather than watched: a hall of phones would use up the event's streams, and corrections follow its end.
-  const load = async () => {
-    const { tournament: now } = await api.read("GetTournament", { tournament_id });
-    const isNew = now.seq !== tournament?.seq;
-    if (!isNew && !(now.open_tables && Date.now() - lookedAt > LOOK_AT_TABLES_MS)) return;
-    if (isNew) ranked = await api.read("GetStandings", { tournament_id, with_bracket: true });
-    ({ round } = await api.read("GetRound", { tournament_id }));
-    [tournament, lookedAt] = [now, Date.now()];
-    clock.show(round?.clocks);
+  const open = () => {
+    heading = h(
+      "header.heading",
+      title,
+      clock.element,
+      qrCode(api, fullLink("board", { event: tournament_id })),
+    );
+    const printing = h("button.small", { onclick: () => print() }, say("Print"));
+    fill(main, heading, h(".toolbar.on-screen", tabs, h(".row", turning, printing)), sheets);
+  };
+  const see = (edition) => {
+    if ("age_ms" in edition) return void (clockAge = edition.age_ms);
+    const { clocks, making_cut } = edition;
+    const standings = patched(ranked.standings, edition.standings).map((line, at) => ({
+      ...line,
+      rank: at + 1,
+    }));
+    ranked = { standings, making_cut, bracket: patched(ranked.bracket, edition.bracket) };
+    pairings = patched(pairings, edition.pairings);
+    tournament = edition.tournament;
+    clock.show(clocks && { match_left_ms: clocks.match_left_ms - clockAge });
+    clockAge = 0;
+    if (!heading) open();
     draw();
   };
 
-  await load();
-  const code = qrCode(api, fullLink("board", { event: tournament_id }));
-  const heading = h("header.heading", title, clock.element, code);
-  const printing = h("button.small", { onclick: () => print() }, say("Print"));
-  fill(main, heading, h(".toolbar.on-screen", tabs, h(".row", turning, printing)), sheets);
-  // The bracket can be scrolled only once it is on the page.
-  draw();
-  await Promise.all([repeat(api.signal, 3000, load), repeat(api.signal, PAGE_TURN_MS, turnPage)]);
+  await Promise.all([
+    api.stream("board", { tournament_id }, see),
+    repeat(api.signal, PAGE_TURN_MS, turnPage),
+  ]);
 }

@@ -208,7 +208,7 @@ export async function player({ main, api }) {
 
   fill(main, banner, notices);
   for (const [method, request] of own.outbox.unanswered) ifAnswered(own.outbox.send(method, request));
-  await api.stream("WatchTournament", {}, (now) => {
+  await api.stream("WatchTournament", { skip_counts: true }, (now) => {
     own.see(now);
     show();
     attend();
