@@ -5,12 +5,14 @@ from statistics import median_low
 
 from referee.games.seats import SPECTATOR
 from referee.match import views
+from referee.match.state import MatchState
 from referee.service.failures import UNREADABLE, Unjudgeable
 from referee.service.logs.matches import Matches
 from referee.service.pacing import pace
 from referee.service.rpc.open_calls import OpenCalls
 from referee.tournament.snapshot import Snapshot
-from referee.v1.match_pb2 import Clocks
+from referee.v1.dispute_pb2 import Call
+from referee.v1.match_pb2 import Clocks, Lobby, View
 from referee.v1.tournament_service_pb2 import Pairing, TournamentRound
 
 _TABLES_AT_ONCE = 64
@@ -25,19 +27,21 @@ async def fill_in(shown: TournamentRound, matches: Matches, calls: OpenCalls, ev
     for pairing in shown.pairings if appealed else ():
         ended = [*pairing.earlier_match_ids, *[pairing.match_id] * pairing.HasField("result")]
         for match_id in filter(appealed.__contains__, ended):
-            pairing.open_calls.extend(views.view(appealed[match_id], SPECTATOR, matches.clock()).open_calls)
+            pairing.open_calls.extend(_calls_of(appealed[match_id]))
     if playing and not (event.state.over or shown.deadline_ms):
-        now = matches.clock()
-        if (left := _time_left(event, shown.round, playing, now)) is not None:
-            shown.clocks.CopyFrom(Clocks(as_of_ms=now, running=True, match_left_ms=left))
+        left = await _time_left(matches, event, shown.round, playing)
+        if left is not None:
+            shown.clocks.CopyFrom(Clocks(as_of_ms=matches.clock(), running=True, match_left_ms=left))
 
 
-def _time_left(event: Snapshot, number: int, playing: list[Pairing], now: int) -> int | None:
+async def _time_left(matches: Matches, event: Snapshot, number: int, playing: list[Pairing]) -> int | None:
     """On paper, from the round's start. Otherwise the middle table's, since a judge may extend any."""
     settings = event.state.settings
     if settings.paper and settings.time_control.match_seconds and number in event.started_ms:
         allowed = round(1000 * settings.time_control.match_seconds)
-        return max(0, min(allowed, event.started_ms[number] + allowed - now))
+        started = event.started_ms[number]
+        now = await matches.outages.time_in(f"round:{event.state.setup.tournament_id}:{number}", started)
+        return max(0, min(allowed, started + allowed - now))
     running = (one.clocks for one in playing if one.clocks.running and one.clocks.HasField("match_left_ms"))
     left = [clocks.match_left_ms for clocks in running]
     return median_low(left) if left else None
@@ -55,10 +59,16 @@ async def _look(matches: Matches, pairing: Pairing) -> None:
         pairing.damage = str(error)
         return
     await pace()
-    seen = views.view(log.latest, SPECTATOR, matches.clock())
-    pairing.status = seen.status
-    pairing.open_calls.extend(seen.open_calls)
-    if seen.HasField("lobby"):
-        pairing.lobby.CopyFrom(seen.lobby)
-    elif seen.HasField("clocks"):
-        pairing.clocks.CopyFrom(seen.clocks)
+    # Not its whole view, which is a game's work.
+    state, timed = log.latest, View()
+    pairing.status = state.status
+    pairing.open_calls.extend(_calls_of(state))
+    if state.lobby is not None and state.result is None:
+        pairing.lobby.CopyFrom(Lobby(came=state.lobby.came))
+    elif state.clocks is not None:
+        views.set_clocks(timed, state, matches.outages.shown_time(log.name))
+        pairing.clocks.CopyFrom(timed.clocks)
+
+
+def _calls_of(match: MatchState) -> list[Call]:
+    return [views.shown_call(call, SPECTATOR) for call in match.disputes.open_calls]
