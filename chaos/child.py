@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from chaos import skewed
+
 LOOPBACK = "127.0.0.1"
 
 # Becomes the server, and leaves a watcher that kills its group when our end of the pipe closes.
@@ -19,6 +21,11 @@ class Child:
     def __init__(self, log: Path) -> None:
         self.log = log
         self.command: Sequence[str] = ()
+        # Redis exits under a locale that isn't installed.
+        self.environment = {"LC_ALL": "C"}
+        self.clock_file = log.with_suffix(".clock")
+        self.clock_file.write_bytes(bytes(8))
+        self._clock_error = skewed.error_in(self.clock_file)
         self._process: subprocess.Popen[bytes] | None = None
         self._reservations: list[socket.socket] = []
 
@@ -39,11 +46,30 @@ class Child:
     def is_running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
+    @property
+    def said(self) -> str:
+        return self.log.read_text("utf-8", "replace")
+
+    def move_clock(self, seconds: int) -> None:
+        """For a program that was started by way of skewed.py or skewed.c."""
+        self._clock_error[0] += seconds * 10**9
+
+    @contextmanager
+    def clock_wrong_by(self, seconds: int) -> Iterator[None]:
+        self.move_clock(seconds)
+        try:
+            yield
+        finally:
+            self.move_clock(-seconds)
+
     def spawn(self) -> None:
         self.kill()
         with self.log.open("ab") as log:
             self._process = subprocess.Popen(
                 ["/bin/sh", "-c", _WITH_WATCHER, "child", *self.command],
+                # None of the user's own settings.
+                env={name: value for name, value in os.environ.items() if not name.startswith("REFEREE_")}
+                | self.environment,
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,

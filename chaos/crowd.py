@@ -1,149 +1,113 @@
-"""Bots and spectators, who use the SDK as any client would and note all that they are told."""
+"""Keeps single matches, tournaments and loads of the library going."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from functools import partial
-from random import Random
+from itertools import count
 
+from chaos import cards
+from chaos.hall import Hall
+from chaos.organising import Event
+from chaos.plans import ACROSS_THE_UPGRADE, OLD_PLANS, PLANS
+from chaos.playing import Player
 from chaos.testimony import Testimony
 from chaos.waiting import until
-from referee.v1.log_pb2 import Receipt
-from referee.v1.match_pb2 import Action, TimeControl, View
+from referee.v1.match_pb2 import TimeControl
 from referee.v1.seat_pb2 import VIEWER_SPECTATOR
-from referee_client import Connection, Referee, RefereeError
-from referee_client.bots.registry import best_bot
-from referee_client.connection import new_request_id
-from referee_client.seat import Seat, Verdict
+from referee_client import RefereeError
 
-_CONNECTIONS = 9
-_PATIENCE_SECONDS = 120
 # Shares of the matches. A Precious Memories match is several times as long as the other game's.
-_PRECIOUS_MEMORIES = 0.1
+_PRECIOUS_MEMORIES = 0.05
+_SIGNED = 0.08
 _LEFT_TO_TIME_OUT = 0.25
-_WITH_A_LONG_CLOCK = 0.3
-# Shares of the actions.
-_SENT_TWICE = 0.03
-_STALE = 0.01
+_WITH_A_LONG_CLOCK = 0.5
+_WATCHED = 0.5
+# Longer than any trial waits, and shorter than most jumps of a clock.
+_LONG_CLOCK_SECONDS = 900
 
 
 class Crowd:
-    def __init__(self, address: str, organiser_token: str, seed: int) -> None:
-        self.testimonies: list[Testimony] = []
-        self.accepted = 0
-        # Those that belong to no match.
-        self.failures: list[str] = []
-        self._organiser_token = organiser_token
-        self._rng = Random(seed)
-        self._connections = [
-            Connection(address, patience=_PATIENCE_SECONDS, first_patience=_PATIENCE_SECONDS)
-            for _ in range(_CONNECTIONS)
-        ]
-        self._tables: list[asyncio.Task[None]] = []
-        self._is_leaving = False
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        self._tasks: list[asyncio.Task[None]] = []
+        self._starter_decks: list[str] = []
+        self._turns = count()
 
-    async def arrive(self, tables: int) -> None:
-        decks = await self._client("", self._rng).starter_decks("precious-memories")
-        self._tables = [asyncio.create_task(self._keep_playing(decks)) for _ in range(tables)]
+    async def arrive(self, tables: int, events: int) -> None:
+        hall = self._hall
+        self._starter_decks = await hall.creator().starter_decks(cards.GAME)
+        jobs = [*[self._play_match] * tables, *[self._run_event] * events, partial(cards.keep_loading, hall)]
+        self._tasks = [asyncio.create_task(self._keep_doing(job)) for job in jobs]
+        if hall.referees.old and events:
+            self._tasks.append(asyncio.create_task(Event(hall, ACROSS_THE_UPGRADE, []).run()))
 
     async def reach(self, actions: int) -> None:
         """Raises Stuck if play stands still for long."""
 
         async def has_passed(count: int) -> bool:
-            return self.accepted > count
+            return self._hall.accepted > count
 
-        while self.accepted < actions:
-            await until(partial(has_passed, self.accepted), "an action is accepted")
+        while self._hall.accepted < actions:
+            await until(partial(has_passed, self._hall.accepted), "an action is accepted")
 
-    async def finish(self, seconds: float) -> None:
-        """Lets the matches under way end. Any that can't, the checks will find unfinished."""
-        self._is_leaving = True
-        done, _ = await asyncio.wait(self._tables, timeout=seconds)
-        for table in done:
-            table.result()
+    async def finish(self, quiet_seconds: float) -> None:
+        """Lets what is under way end. Any that can't, the checks will find unfinished."""
+        self._hall.is_closing, before = True, -1
+        while before < (before := self._hall.accepted):
+            done, _ = await asyncio.wait(self._tasks, timeout=quiet_seconds)
+        for task in done:
+            task.result()
 
     async def aclose(self) -> None:
-        for table in self._tables:
-            table.cancel()
-        await asyncio.gather(*self._tables, return_exceptions=True)
-        for connection in self._connections:
-            await connection.close()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._hall.close()
 
-    def _client(self, token: str, rng: Random) -> Referee:
-        """On any connection, so that one match is usually served by several referees."""
-        return Referee(rng.choice(self._connections), token)
-
-    async def _keep_playing(self, decks: list[str]) -> None:
+    async def _keep_doing(self, job: Callable[[], Awaitable[None]]) -> None:
         try:
-            while not self._is_leaving:
-                await self._play_match(decks, Random(self._rng.random()))
+            while not self._hall.is_closing:
+                await job()
         except RefereeError as error:
-            self.failures.append(f"CreateMatch: {error.code.name}: {error}")
+            self._hall.failures.append(f"{error.code.name}: {error}")
 
-    async def _play_match(self, decks: list[str], rng: Random) -> None:
+    def _decks(self) -> list[str]:
+        return [cards.DECK] * 2 if self._hall.loads and self._hall.rng.random() < 0.6 else self._starter_decks
+
+    async def _run_event(self) -> None:
+        plans = OLD_PLANS if self._hall.referees.old else PLANS
+        await Event(self._hall, plans[next(self._turns) % len(plans)], self._decks()).run()
+
+    async def _play_match(self) -> None:
+        hall, rng, began = self._hall, self._hall.rng, time.monotonic()
         is_precious, is_left = rng.random() < _PRECIOUS_MEMORIES, rng.random() < _LEFT_TO_TIME_OUT
-        move_seconds = rng.uniform(0.3, 3) if is_left else 3600 if rng.random() < _WITH_A_LONG_CLOCK else 0
-        created = await self._client(self._organiser_token, rng).create_match(
-            "precious-memories" if is_precious else "bash-and-smash",
+        is_signed = rng.random() < _SIGNED and not is_left and not hall.referees.old
+        long_clock = _LONG_CLOCK_SECONDS if rng.random() < _WITH_A_LONG_CLOCK else 0
+        move_seconds = rng.uniform(0.3, 3) if is_left else long_clock
+        created = await hall.creator().create_match(
+            cards.GAME if is_precious else "bash-and-smash",
             ["Ann", "Bo"],
-            decks=decks if is_precious else (),
+            decks=self._decks() if is_precious else (),
             time_control=TimeControl(move_seconds=move_seconds) if move_seconds else None,
+            signed=is_signed,
         )
-        testimony = Testimony(created.match_id, is_left)
-        self.testimonies.append(testimony)
+        testimony = hall.testimony(created.match_id)
+        testimony.is_left_to_time_out = is_left
         leave_at = rng.randint(1, 4) if is_left else None
-        parts = [
-            self._play_seat(testimony, one.token, leave_at, Random(rng.random())) for one in created.seats
-        ]
-        # Half of the deadlines have to fire with nobody connected.
-        if not is_left or rng.random() < 0.5:
-            parts.append(self._watch(testimony, self._client("", rng)))
         try:
             async with asyncio.TaskGroup() as group:
-                for part in parts:
-                    group.create_task(part)
+                for number, seat in enumerate(created.seats):
+                    hall.holders[seat.token].add(f"seat {number} of match {created.match_id}")
+                    group.create_task(Player(hall, seat.token, is_signed).play(testimony, leave_at))
+                # The other deadlines have to fire with nobody connected.
+                if rng.random() < _WATCHED:
+                    group.create_task(self._watch(testimony, began))
         except* RefereeError as errors:
             testimony.failures += map(str, errors.exceptions)
 
-    async def _watch(self, testimony: Testimony, spectator: Referee) -> None:
+    async def _watch(self, testimony: Testimony, began: float) -> None:
         see = testimony.witness(VIEWER_SPECTATOR, 0, stays_to_the_end=True)
-        async for update in spectator.watch(testimony.match_id):
+        async for update in self._hall.client().watch(testimony.match_id):
             see(update)
-
-    async def _play_seat(self, testimony: Testimony, token: str, leave_at: int | None, rng: Random) -> None:
-        def is_done(view: View) -> bool:
-            return view.HasField("result") or (leave_at is not None and view.seq >= leave_at)
-
-        player = self._client(token, rng)
-        async with await player.sit(testimony.match_id, lambda update: see(update)) as seat:
-            see = testimony.witness(seat.view.viewer, seat.view.seq, stays_to_the_end=leave_at is None)
-            while not is_done(await seat.until(lambda view: view.HasField("prompt") or is_done(view))):
-                await self._act(testimony, seat, token, rng)
-
-    async def _act(self, testimony: Testimony, seat: Seat, token: str, rng: Random) -> None:
-        action, request_id = best_bot(seat.view, rng), new_request_id()
-        prompt_id = "long ago" if rng.random() < _STALE else seat.view.prompt.id
-        sendings = [partial(seat.act, action, prompt_id, request_id)]
-        if rng.random() < _SENT_TWICE:
-            # A double click, which races the stream by way of another referee.
-            again = self._client(token, rng)
-            sendings.append(partial(_call, again, testimony.match_id, action, prompt_id, request_id))
-        await asyncio.gather(*(self._note(testimony, request_id, send) for send in sendings))
-
-    async def _note(
-        self, testimony: Testimony, request_id: str, send: Callable[[], Awaitable[Verdict]]
-    ) -> None:
-        accepted, refused = await send()
-        if accepted is not None:
-            self.accepted += request_id not in testimony.receipts
-            # A copy, or it would keep its whole response alive.
-            receipt = Receipt.FromString(accepted.receipt.SerializeToString())
-            testimony.receipts.setdefault(request_id, []).append(receipt)
-        elif refused is not None:
-            testimony.refusals.setdefault(request_id, []).append(refused)
-
-
-async def _call(player: Referee, match_id: str, action: Action, prompt_id: str, request_id: str) -> Verdict:
-    response = await player.act(match_id, action, prompt_id=prompt_id, request_id=request_id)
-    return (
-        Verdict(response.accepted, None) if response.HasField("accepted") else Verdict(None, response.refused)
-    )
+        testimony.seconds_at_most = time.monotonic() - began

@@ -2,7 +2,9 @@
 
 import asyncio
 import resource
-from collections.abc import Awaitable, Callable
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from random import Random
 from typing import NamedTuple
 
@@ -13,6 +15,11 @@ from chaos.waiting import until
 from referee_store.keys import SHARDS
 from referee_store.redis.batching import TIMEOUT_SECONDS
 from referee_store.redis.discovery import info_fields
+
+# In seconds.
+_CLOCK_ERRORS = (15, 3600, 86_400, 365 * 86_400)
+# Redis's clock is believed in the end, so none of these is as long as a league's round.
+_REDIS_CLOCK_ERRORS = (15, -15, 3600, -3600, 86_400, -86_400)
 
 
 class Rig(NamedTuple):
@@ -87,6 +94,39 @@ async def drop_replies_from_redis(rig: Rig) -> None:
     nodes = rig.fleet.nodes
     with rig.fleet.network.losing_replies(lambda link: not any(node.peers_by(link) for node in nodes)):
         await asyncio.sleep(rig.rng.uniform(0.1, 0.4))
+
+
+async def upgrade_referee(rig: Rig) -> None:
+    referee = rig.referees.old[0]
+    await referee.terminate()
+    referee.python = sys.executable
+    await referee.start()
+
+
+async def clock_jumps_ahead(rig: Rig) -> None:
+    with rig.any_referee().clock_wrong_by(rig.rng.choice(_CLOCK_ERRORS)):
+        await rig.linger()
+
+
+async def clock_jumps_back(rig: Rig) -> None:
+    with rig.any_referee().clock_wrong_by(-rig.rng.choice(_CLOCK_ERRORS)):
+        await rig.linger()
+
+
+async def restart_after_a_clock_jump(rig: Rig) -> None:
+    referee = rig.any_referee()
+    with referee.clock_wrong_by(rig.rng.choice(_CLOCK_ERRORS)):
+        await rig.linger()
+    referee.kill()
+    await referee.start()
+
+
+async def start_with_a_wrong_clock(rig: Rig) -> None:
+    referee = rig.any_referee()
+    referee.kill()
+    with referee.clock_wrong_by(rig.rng.choice((1, -1)) * rig.rng.choice(_CLOCK_ERRORS)):
+        await referee.start()
+        await rig.linger()
 
 
 async def kill_primary(rig: Rig) -> None:
@@ -192,6 +232,37 @@ async def fill_disk(rig: Rig) -> None:
     await primary.start()
 
 
+async def redis_clock_jumps(rig: Rig) -> None:
+    primary = await rig.any_primary()
+    async with _redis_clock_wrong(primary, rig):
+        await rig.linger()
+
+
+async def restart_primary_with_a_wrong_clock(rig: Rig) -> None:
+    primary = await rig.any_primary()
+    async with _redis_clock_wrong(primary, rig):
+        primary.kill()
+        await primary.start()
+        await rig.linger()
+
+
+async def redis_clock_is_set(rig: Rig) -> None:
+    """For good, so that the referees come to follow it."""
+    (await rig.any_primary()).move_clock(rig.rng.choice((-1200, 1200)))
+
+
+@asynccontextmanager
+async def _redis_clock_wrong(primary: Node, rig: Rig) -> AsyncIterator[None]:
+    error, (before, _) = rig.rng.choice(_REDIS_CLOCK_ERRORS), await primary.ask("TIME")
+
+    async def is_wrong() -> bool:
+        return abs(int((await primary.ask("TIME"))[0]) - int(before) - error) < 10
+
+    with primary.clock_wrong_by(error):
+        await until(is_wrong, "Redis's clock has jumped")
+        yield
+
+
 async def forget_scripts(rig: Rig) -> None:
     await (await rig.any_primary()).ask("SCRIPT", "FLUSH")
 
@@ -206,6 +277,8 @@ ON_REFEREES = (
     drop_replies_to_clients,
     drop_replies_from_redis,
 )
+ON_CLOCKS = (clock_jumps_ahead, clock_jumps_back, restart_after_a_clock_jump, start_with_a_wrong_clock)
+ON_REDIS_CLOCK = (redis_clock_jumps, restart_primary_with_a_wrong_clock, redis_clock_is_set)
 ON_ANY_REDIS = (
     kill_primary,
     kill_primary_in_mid_write,

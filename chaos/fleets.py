@@ -41,6 +41,7 @@ class Layout(NamedTuple):
     is_persistent: bool = True
     # How long a primary is silent before it is replaced.
     failover_ms: int = 1_000
+    has_wrong_clocks: bool = False
 
 
 class Fleet:
@@ -107,6 +108,8 @@ class Fleet:
     async def _add_node(self) -> Node:
         node = self._new_node("redis")
         self.nodes.append(node)
+        if self.layout.has_wrong_clocks:
+            node.let_clock_move()
         node.public_port = await self.network.relay(node.port)
         return node
 
@@ -149,7 +152,7 @@ class SentinelFleet(Fleet):
         return self._at(int(latest["port"]))
 
     async def failovers(self) -> int:
-        return sum(one.log.read_text().count("+promoted-slave") for one in self.sentinels)
+        return sum(one.said.count("+promoted-slave") for one in self.sentinels)
 
     async def _opinions(self) -> list[dict[str, str]]:
         running = [one for one in self.sentinels if one.is_running]
@@ -210,7 +213,7 @@ class ClusterFleet(Fleet):
         return max(owners, key=owners.count)
 
     async def failovers(self) -> int:
-        return sum(node.log.read_text().count("Failover election won") for node in self.nodes)
+        return sum(node.said.count("Failover election won") for node in self.nodes)
 
     @asynccontextmanager
     async def moving(self, shard: int, source: Node, target: Node) -> AsyncIterator[None]:

@@ -35,12 +35,19 @@ class Node(Child):
         own = {"bind": LOOPBACK, "port": self.port, "bind-source-addr": self.source_host}
         # Protected mode would turn away every source but 127.0.0.1.
         lines = {**own, "protected-mode": "no", "dir": f'"{self.folder}"', **settings}
-        (self.folder / "redis.conf").write_text("".join(f"{name} {value}\n" for name, value in lines.items()))
+        text = "".join(f"{name} {value}\n" for name, value in lines.items())
+        (self.folder / "redis.conf").write_text(text, "utf-8")
+
+    def let_clock_move(self) -> None:
+        """Before it starts. This needs a C compiler."""
+        source, library = Path(__file__).with_name("skewed.c"), self.folder / "skewed.so"
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+        self.environment |= {"LD_PRELOAD": str(library), "CHAOS_CLOCK": str(self.clock_file)}
 
     async def start(self) -> None:
         async def answers() -> object:
             if not self.is_running:
-                raise Stuck(f"Redis didn't start: {self.log.read_text()[-800:]}")
+                raise Stuck(f"Redis didn't start: {self.said[-800:]}")
             return await self.ask("PING")
 
         self.spawn()

@@ -1,7 +1,6 @@
 """`referee serve` processes that share their keys and a Redis, behind a plain load balancer."""
 
 import asyncio
-import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
+from chaos import skewed
 from chaos.child import LOOPBACK, Child
 from chaos.fleets import Fleet
 from chaos.network import Link
@@ -20,22 +20,27 @@ _READY = '"address"'
 
 
 class RefereeProcess(Child):
-    def __init__(self, folder: Path, number: int, redis_url: str, wait_replicas: int) -> None:
+    def __init__(self, folder: Path, number: int, redis_url: str, wait_replicas: int, python: str) -> None:
         super().__init__(folder / f"referee-{number}.log")
         self.log.touch()
         self.port = self.reserve_port()
-        # None of the user's own settings, and nothing left in their home.
-        unset = [word for name in os.environ if name.startswith("REFEREE_") for word in ("-u", name)]
-        self.command = [
-            *("env", *unset, f"XDG_STATE_HOME={folder}", f"XDG_DATA_HOME={folder}"),
-            *(sys.executable, "-m", "referee_cli", "serve", "--json", "--port", str(self.port)),
+        # The interpreter, and so the release, of its next start.
+        self.python = python
+        self.environment = {"XDG_STATE_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
+        self._arguments = [
+            *("-I", skewed.__file__, str(self.clock_file), "serve", "--json", "--port", str(self.port)),
             *("--data", str(folder / "keys"), "--redis", redis_url),
             *(("--wait-replicas", str(wait_replicas)) if wait_replicas else ()),
         ]
 
+    @property
+    def is_old(self) -> bool:
+        return self.python != sys.executable
+
     async def start(self) -> None:
         """Tries again as a supervisor would: a referee doesn't start while Redis is away."""
         said_before = self.log.stat().st_size
+        self.command = [self.python, *self._arguments]
 
         async def is_ready() -> bool:
             if not self.is_running:
@@ -56,20 +61,29 @@ class Referees(NamedTuple):
     processes: list[RefereeProcess]
     # The load balancer's.
     address: str
+    # That of the process which an upgrade replaces last.
+    last_address: str
     keys: Keys
     organiser_token: str
+
+    @property
+    def old(self) -> list[RefereeProcess]:
+        return [process for process in self.processes if process.is_old]
 
 
 @asynccontextmanager
 async def running_referees(
-    count: int, fleet: Fleet, wait_replicas: int, folder: Path
+    count: int, fleet: Fleet, wait_replicas: int, folder: Path, python: str = sys.executable
 ) -> AsyncIterator[Referees]:
-    keys, token = load_or_make_keys(folder / "keys"), load_or_make_organiser_token(folder / "keys")
-    processes = [RefereeProcess(folder, number, fleet.url, wait_replicas) for number in range(count)]
+    processes = [RefereeProcess(folder, number, fleet.url, wait_replicas, python) for number in range(count)]
     try:
-        await asyncio.gather(*(process.start() for process in processes))
+        if processes[0].is_old:
+            await processes[0].start()  # The keys are to be of its release's making.
+        keys, token = load_or_make_keys(folder / "keys"), load_or_make_organiser_token(folder / "keys")
+        await asyncio.gather(*(process.start() for process in processes if not process.is_running))
         port = await fleet.network.relay(*(process.port for process in processes))
-        yield Referees(processes, f"{LOOPBACK}:{port}", keys, token)
+        last = await fleet.network.relay(processes[-1].port)
+        yield Referees(processes, f"{LOOPBACK}:{port}", f"{LOOPBACK}:{last}", keys, token)
     finally:
         for process in processes:
             process.close()

@@ -1,44 +1,48 @@
 """A run's outcomes as a Markdown table, one column for each trial."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from chaos.checks import Breach
 from chaos.running import Outcome
 
-_SHOWN_FINDINGS = 10
-_FIGURES: dict[str, Callable[[Outcome], int]] = {
-    "accepted actions": lambda outcome: outcome.actions,
-    "matches": lambda outcome: outcome.matches,
-    "records seen on streams": lambda outcome: outcome.sightings,
-    "clocks left to run out": lambda outcome: outcome.deadlines,
-    "faults": lambda outcome: outcome.faults.total(),
-    "failovers": lambda outcome: outcome.failovers,
-    "seconds": lambda outcome: round(outcome.seconds),
-}
+# Of each kind.
+_SHOWN_FINDINGS = 5
 
 
 def report(outcomes: Sequence[Outcome]) -> str:
     paragraphs = [_table(outcomes)]
-    if real := [outcome for outcome in outcomes if not outcome.trial.is_control]:
+    if real := [outcome for outcome in outcomes if not outcome.trial.must_find]:
         faults = sum((outcome.faults for outcome in real), Counter[str]())
-        kinds = ", ".join(f"{name.replace('_', ' ')} {count}" for name, count in sorted(faults.items()))
+        requests = sum((outcome.requests for outcome in real), Counter[str]())
         actions = sum(outcome.actions for outcome in real)
-        paragraphs.append(
-            f"Controls aside: {actions:,} accepted actions and {faults.total()} faults ({kinds})."
-        )
+        paragraphs += [
+            f"Controls aside: {actions:,} accepted actions and {faults.total()} faults ({_kinds(faults)}).",
+            f"Officials' requests: {_kinds(requests)}.",
+        ]
     for outcome in outcomes:
         if not outcome.has_passed:
-            details = [finding.detail for finding in outcome.findings[:_SHOWN_FINDINGS]]
-            lines = ["the checks found no lost receipt"] if outcome.trial.is_control else details
-            paragraphs.append("\n  ".join([f"{outcome.trial.name} FAILED:", *lines]))
+            unfound = [
+                f"it found no {one.value}" for one in outcome.trial.must_find if not outcome.count(one)
+            ]
+            paragraphs.append("\n  ".join([f"{outcome.trial.name} FAILED:", *(unfound or _details(outcome))]))
     return "\n\n".join(paragraphs)
 
 
+def _kinds(counts: Counter[str]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {count:,}" for name, count in sorted(counts.items()))
+
+
+def _details(outcome: Outcome) -> list[str]:
+    by_breach = ([one.detail for one in outcome.findings if one.breach is breach] for breach in Breach)
+    return [detail for details in by_breach for detail in details[:_SHOWN_FINDINGS]]
+
+
 def _table(outcomes: Sequence[Outcome]) -> str:
+    figures = dict.fromkeys(name for one in outcomes for name in one.figures)
     rows = [
-        ["", *(one.trial.name + " (control)" * one.trial.is_control for one in outcomes)],
-        *([name, *(f"{figure(one):,}" for one in outcomes)] for name, figure in _FIGURES.items()),
+        ["", *(one.trial.name + " (control)" * bool(one.trial.must_find) for one in outcomes)],
+        *([name, *(f"{one.figures[name]:,}" for one in outcomes)] for name in figures),
         *([breach.value, *(f"{one.count(breach):,}" for one in outcomes)] for breach in Breach),
         ["verdict", *map(_verdict, outcomes)],
     ]
@@ -52,4 +56,4 @@ def _table(outcomes: Sequence[Outcome]) -> str:
 def _verdict(outcome: Outcome) -> str:
     if not outcome.has_passed:
         return "FAILED"
-    return "loss found" if outcome.trial.is_control else "passed"
+    return "found" if outcome.trial.must_find else "passed"

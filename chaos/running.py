@@ -2,99 +2,146 @@
 
 import asyncio
 import logging
+import os
+import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from random import Random
 
 from redis.exceptions import RedisError
 
+from chaos import faults
 from chaos.checks import Breach, Finding, check_match
 from chaos.crowd import Crowd
+from chaos.event_checks import check_event, check_library, check_listed, check_tokens
 from chaos.faults import Fault, Rig
 from chaos.fleets import Fleet, running_fleet
+from chaos.hall import Hall
 from chaos.referees import Referees, running_referees
+from chaos.stored import Stored, read_stored
 from chaos.trials import Trial
 from chaos.waiting import Stuck, until
-from referee.log.signing import Signer
-from referee.match.kind import DEADLINES, MATCH, MATCHES
-from referee.service.failures import NotFound
-from referee.service.logs.exports import export_log
+from corpus.release import Release
+from referee.match.kind import DEADLINES, MATCH, UNREPORTED
+from referee.tournament.kind import OWING, TOURNAMENT
 from referee_store.logs import Store
 
 logger = logging.getLogger(__name__)
 
-_LONGEST_TRIAL_SECONDS = 900
-_LAST_MATCHES_SECONDS = 120
-# A control's loss leaves some matches waiting for ever.
-_LAST_MATCHES_SECONDS_OF_CONTROL = 2
+_LONGEST_TRIAL_SECONDS = 3600
+# At the end: so long with no action, and whatever is still under way is given up.
+_QUIET_SECONDS = 90
+# A control's breach leaves some matches waiting for ever.
+_QUIET_SECONDS_OF_CONTROL = 1
 
 
 @dataclass
 class Outcome:
     trial: Trial
-    actions: int = 0
-    matches: int = 0
-    sightings: int = 0
-    deadlines: int = 0
-    failovers: int = 0
-    seconds: float = 0
+    # By the report's words for them.
+    figures: Counter[str] = field(default_factory=Counter)
     faults: Counter[str] = field(default_factory=Counter)
+    # Officials' requests that were accepted.
+    requests: Counter[str] = field(default_factory=Counter)
     findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def actions(self) -> int:
+        return self.figures["accepted actions"]
 
     def count(self, breach: Breach) -> int:
         return sum(finding.breach is breach for finding in self.findings)
 
     @property
     def has_passed(self) -> bool:
-        return self.count(Breach.LOST_RECEIPT) > 0 if self.trial.is_control else not self.findings
+        return all(map(self.count, self.trial.must_find)) if self.trial.must_find else not self.findings
 
 
 async def run_trial(trial: Trial, seed: int, program: str, folder: Path) -> Outcome:
     """The seed fixes the faults, their order and their lengths. Where they land is up to the scheduler."""
     outcome, began = Outcome(trial), time.monotonic()
+    python = str(Release(trial.release).command.with_name("python")) if trial.release else sys.executable
     async with (
         running_fleet(trial.layout, program, folder) as fleet,
-        running_referees(trial.referees, fleet, trial.wait_replicas, folder) as referees,
+        running_referees(trial.referees, fleet, trial.wait_replicas, folder, python) as referees,
     ):
-        async with aclosing(Crowd(referees.address, referees.organiser_token, seed)) as crowd:
-            await crowd.arrive(trial.tables)
-            await _wreak_havoc(outcome, crowd, fleet, referees, seed)
-            await crowd.finish(
-                _LAST_MATCHES_SECONDS_OF_CONTROL if trial.is_control else _LAST_MATCHES_SECONDS
-            )
+        hall = Hall(referees, seed)
+        async with aclosing(Crowd(hall)) as crowd:
+            await crowd.arrive(trial.tables, trial.events)
+            await _wreak_havoc(outcome, crowd, hall, fleet, seed)
+            await crowd.finish(_QUIET_SECONDS_OF_CONTROL if trial.must_find else _QUIET_SECONDS)
         store = Store(fleet.url)
         try:
             await _wind_down(outcome, store, referees)
-            evidence = await _read_evidence(outcome, crowd, store, referees.keys.signer)
+            event_ids = [event.tournament_id for event in hall.events]
+            stored = await read_stored(store, referees.keys.signer, event_ids)
         finally:
             await store.close()
-        outcome.failovers = await fleet.failovers()
+        failovers = await fleet.failovers()
+    logger.info("%s: play took %.0f s of CPU here, and %.0f s in the servers", trial.name, *_cpu_seconds())
     # Only now: the checks would stall the relays, which share this thread.
-    for testimony, file in zip(crowd.testimonies, evidence, strict=True):
-        outcome.findings += check_match(testimony, file, referees.keys.signer.public_key)
-        outcome.sightings += sum(len(witness.sightings) for witness in testimony.witnesses)
-        outcome.deadlines += testimony.is_left_to_time_out
-    outcome.findings += [Finding(Breach.FAILURE, failure) for failure in crowd.failures]
-    outcome.actions, outcome.matches = crowd.accepted, len(crowd.testimonies)
-    outcome.seconds = time.monotonic() - began
+    _check(outcome, hall, stored)
+    logger.info("%s: with the checks, %.0f s of CPU here", trial.name, _cpu_seconds()[0])
+    outcome.figures.update({"faults": outcome.faults.total(), "failovers": failovers})
+    outcome.figures["seconds"] = round(time.monotonic() - began)
     return outcome
 
 
-async def _wreak_havoc(outcome: Outcome, crowd: Crowd, fleet: Fleet, referees: Referees, seed: int) -> None:
+def _cpu_seconds() -> tuple[float, float]:
+    spent = os.times()
+    return spent.user + spent.system, spent.children_user + spent.children_system
+
+
+def _check(outcome: Outcome, hall: Hall, stored: Stored) -> None:
+    public_key, results = hall.referees.keys.signer.public_key, {}
+    outcome.figures.update({"accepted actions": hall.accepted, "matches": len(stored.matches)})
+    for match_id in {*hall.matches, *stored.at_tables}:
+        told = hall.testimony(match_id)
+        checked = check_match(told, stored.matches.get(match_id), public_key)
+        results[match_id] = checked.result
+        outcome.findings += checked.findings
+        outcome.figures.update(checked.figures)
+    outcome.figures.update({"tournaments": len(hall.events), "loads of the library": len(hall.loads)})
+    for event in hall.events:
+        outcome.findings += check_event(event, stored.bundles.get(event.tournament_id), results, public_key)
+    answers = [
+        *(answer for event in hall.events for answer in event.answers),
+        *(answer for match in hall.matches.values() for answer in match.rulings),
+    ]
+    outcome.requests.update(answer.what for answer in answers if answer.refused_at is None)
+    outcome.figures["officials' requests"] = outcome.requests.total()
+    events = [TOURNAMENT.log_name(event.tournament_id) for event in hall.events]
+    outcome.findings += [
+        *check_listed(stored.listed, {*map(MATCH.log_name, hall.matches), *events}),
+        *check_tokens(hall.holders),
+        *check_library(hall.loads, stored.card_ids),
+        *(Finding(Breach.FAILURE, failure) for failure in hall.failures),
+    ]
+
+
+async def _wreak_havoc(outcome: Outcome, crowd: Crowd, hall: Hall, fleet: Fleet, seed: int) -> None:
     trial = outcome.trial
 
     async def inflict(series: Sequence[Fault], name: str, is_on_redis: bool) -> None:
-        rig = Rig(fleet, referees, Random(f"{seed} {trial.name} {name}"), trial.long_share)
-        for number, fault in enumerate(rig.rng.sample(series, len(series)), 1):
+        rig = Rig(fleet, hall.referees, Random(f"{seed} {trial.name} {name}"), trial.long_share)
+        series = rig.rng.sample(series, len(series))
+        if trial.is_upgraded and not is_on_redis:
+            # Evenly, over the first half: what is new can only be played afterwards.
+            for left in range(trial.referees, 0, -1):
+                series.insert(
+                    len(trial.referee_faults) * left // (2 * trial.referees), faults.upgrade_referee
+                )
+        for number, fault in enumerate(series, 1):
             # Play has always resumed first, so that no fault is wasted on a standstill.
-            await crowd.reach(max(crowd.accepted + trial.tables, trial.actions * number // (len(series) + 1)))
+            await crowd.reach(max(hall.accepted + trial.tables, trial.actions * number // (len(series) + 1)))
             if is_on_redis:
                 await fleet.settle()
-            logger.info("%s: %s after %d actions", trial.name, fault.__name__, crowd.accepted)
+            logger.info("%s: %s after %d actions", trial.name, fault.__name__, hall.accepted)
             await fault(rig)
             outcome.faults[fault.__name__] += 1
 
@@ -104,7 +151,7 @@ async def _wreak_havoc(outcome: Outcome, crowd: Crowd, fleet: Fleet, referees: R
                 tasks.create_task(inflict(trial.redis_faults, "redis", True))
                 tasks.create_task(inflict(trial.referee_faults, "referees", False))
             await fleet.settle()
-            if not trial.is_control:
+            if not trial.must_find:
                 await crowd.reach(trial.actions)
     except* (Stuck, RedisError, OSError) as errors:
         outcome.findings += [
@@ -114,38 +161,18 @@ async def _wreak_havoc(outcome: Outcome, crowd: Crowd, fleet: Fleet, referees: R
 
 
 async def _wind_down(outcome: Outcome, store: Store, referees: Referees) -> None:
-    async def no_clock_runs() -> bool:
-        return not await store.listed(DEADLINES, 1)
+    async def is_empty(index: str) -> bool:
+        return not await store.listed(index, 1)
 
-    try:
-        if not outcome.trial.is_control:
-            await until(no_clock_runs, "every deadline has fired")
-    except Stuck as error:
-        outcome.findings.append(Finding(Breach.DEADLINE, str(error)))
+    work = {DEADLINES: Breach.DEADLINE, UNREPORTED: Breach.ORPHAN, OWING: Breach.ORPHAN}
+    for index, breach in () if outcome.trial.must_find else work.items():
+        try:
+            await until(partial(is_empty, index), f"no work is listed under {index}")
+        except Stuck as error:
+            outcome.findings.append(Finding(breach, str(error)))
     for process in referees.processes:
         if not process.is_running:
             outcome.findings.append(Finding(Breach.FAILURE, f"{process.log.stem} stopped by itself"))
-        if "Traceback" in process.log.read_text():
+        if "Traceback" in process.said:
             outcome.findings.append(Finding(Breach.FAILURE, f"{process.log.name} holds a traceback"))
         process.kill()
-
-
-async def _read_evidence(outcome: Outcome, crowd: Crowd, store: Store, signer: Signer) -> list[bytes | None]:
-    """From the store itself: asking a referee for a match would fire a deadline that it had missed."""
-    logs = [MATCH.log_name(testimony.match_id) for testimony in crowd.testimonies]
-    listed: set[str] = set()
-    evidence: list[bytes | None] = []
-
-    async def read_the_rest() -> bool:
-        listed.update(one.log for one in await store.listed(MATCHES, 2 * len(logs) + 1))
-        for name in logs[len(evidence) :]:
-            try:
-                evidence.append(b"".join(await export_log(store, name, signer)))
-            except NotFound:
-                evidence.append(None)
-        return True
-
-    await until(read_the_rest, "the logs can be read")
-    for name in sorted(listed.symmetric_difference(logs)):
-        outcome.findings.append(Finding(Breach.FAILURE, f"{name} is listed, or was created, but not both"))
-    return evidence

@@ -1,5 +1,6 @@
 """Each check fails on the breach that it is there for."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -27,7 +28,7 @@ def play(moves=None, request=None):
 
 
 def breaches(match, testimony, public_key=SIGNER.public_key):
-    return {finding.breach for finding in check_match(testimony, match.evidence(), public_key)}
+    return {finding.breach for finding in check_match(testimony, match.evidence(), public_key).findings}
 
 
 def test_an_honest_match_has_no_finding():
@@ -43,6 +44,15 @@ def test_a_log_cut_short_has_lost_its_receipt_and_what_was_seen():
 def test_a_receipt_for_a_record_that_was_replaced_is_lost():
     match, testimony = play()
     testimony.receipts["request 3"][0].record_hash = "0" * 64
+    assert Breach.LOST_RECEIPT in breaches(match, testimony)
+
+
+def test_a_signed_receipt_or_a_ruling_that_the_log_lacks_is_lost():
+    match, testimony = play()
+    assert breaches(match, replace(testimony, rulings=[told.Answer("ruling", "why")])) == {Breach.REQUEST}
+    testimony.kept.append(match.receipt(3))
+    assert breaches(match, testimony) == set()
+    testimony.kept[0].seq += 1
     assert Breach.LOST_RECEIPT in breaches(match, testimony)
 
 
@@ -88,13 +98,16 @@ def test_a_stream_that_showed_another_record_is_found():
     assert breaches(match, testimony) == {Breach.LOST_SIGHTING}
 
 
-def test_a_deadline_must_fire_once():
+def test_a_deadline_must_fire_once_and_not_early():
     match, testimony = play(moves=2, request=match_request(time_control=TimeControl(move_seconds=1)))
     testimony.is_left_to_time_out = True
     assert breaches(match, testimony) == {Breach.DEADLINE, Breach.UNVERIFIED}
     match.now += 1_000
     match.submit(Command(role=ROLE_REFEREE, check_clocks=Command.CheckClocks()))
     assert breaches(match, testimony) == set()
+    assert breaches(match, replace(testimony, seconds_at_most=1.0)) == set()
+    assert breaches(match, replace(testimony, seconds_at_most=0.5)) == {Breach.EARLY}
+    assert breaches(match, replace(testimony, is_left_to_time_out=False)) == {Breach.DEADLINE, Breach.EARLY}
     match.append(match.history.records[-1].command, match.history.records[-1].events)
     assert Breach.DEADLINE in breaches(match, testimony)
 
