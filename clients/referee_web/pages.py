@@ -20,7 +20,7 @@ from starlette.routing import Route
 from referee.addresses import is_loopback
 from referee.games.registry import GAMES
 from referee.locales import catalogue
-from referee.locales.languages import accepted
+from referee.locales.languages import LANGUAGES, accepted
 from referee.match import practice
 from referee_replay.report import assets
 from referee_web.methods import METHODS, path_of
@@ -107,7 +107,12 @@ def _imported(name: str, files: dict[str, str], found: set[str]) -> set[str]:
 def _served(public_url: str) -> str:
     """A module with what only the server knows."""
     paths = {name: path_of(method).removeprefix("/") for name, method in METHODS.items()}
-    facts = {"PUBLIC_URL": public_url, "RPC_PATHS": paths, "PRACTICE_PREFIX": practice.ID_PREFIX}
+    facts = {
+        "PUBLIC_URL": public_url,
+        "RPC_PATHS": paths,
+        "PRACTICE_PREFIX": practice.ID_PREFIX,
+        "LANGUAGES": LANGUAGES,
+    }
     return "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in facts.items())
 
 

@@ -60,7 +60,9 @@ export function* newerInScript(text, own) {
       if (!own.has(name) && isNewer(child(api, name), child(builtins, name), child(api.Window, name)))
         note(node, name);
     },
-    MemberExpression(node) {
+    MemberExpression(node, path) {
+      // `navigator.wakeLock?.request()` does no harm where there is none.
+      if (path.at(-2).optional && path.at(-2).object === node && node.object.name === "navigator") return;
       if (node.computed || node.property.type !== "Identifier") return;
       const [{ name }, holder] = [node.property, node.object.name ?? ""];
       const owner = child(INSTANCES, holder) ?? child(api, holder) ?? child(builtins, holder);

@@ -15,7 +15,7 @@ NEWER = {
         "[].toSorted();": "toSorted",
         "document.forms[0].requestSubmit();": "requestSubmit",
         "new DecompressionStream('gzip');": "DecompressionStream",
-        "navigator.wakeLock;": "navigator.wakeLock",
+        "navigator.wakeLock.request();": "navigator.wakeLock",
         "/(?<=a)b/;": "lookbehind",
         "await 1;": "top-level await",
         "class A { static {} }": "static {}",

@@ -120,6 +120,8 @@ async def failure_of(call):
 
 async def eventually(condition):
     """Waits until an async function returns something true. The test's timeout bounds it."""
+    pause = 0.005
     while not (value := await condition()):
-        await asyncio.sleep(0.01)
+        # Asking less and less often leaves the processor to what is waited for.
+        await asyncio.sleep(pause := min(1.3 * pause, 0.1))
     return value

@@ -6,7 +6,7 @@ const LONGEST_TRIP_MS = 6000;
 // Ticks this far apart mean that the device slept, or that its clock was set.
 const GAP_MS = 2500;
 
-export function everyTick(signal, tick) {
+function everyTick(signal, tick) {
   const timer = setInterval(tick, TICK_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
 }

@@ -1,7 +1,6 @@
 // The reader's language: their own choice, or else the browser's.
+import { LANGUAGES } from "./served.js";
 import { recall, remember } from "./session.js";
-
-const LANGUAGES = { en: "English", ja: "日本語" };
 
 export function chosenLanguage() {
   const wishes = [recall("language", ""), ...navigator.languages].map((tag) => tag.split("-")[0]);

@@ -2,21 +2,12 @@
 import { recall, remember } from "./session.js";
 
 const { h } = Referee;
-const SILENCE_MS = 10_000;
 // A file that fails again this soon after a reload is broken, and not lost on the way.
 const AGAIN_MS = 60_000;
 
 /** A browser never asks twice for a script that didn't come, so the page is loaded anew. */
 async function fetched(path, loading) {
-  let silence;
-  const heard = () => {
-    clearTimeout(silence);
-    silence = setTimeout(Loading.again, SILENCE_MS);
-  };
-  // A script brings others, and a slow link that still delivers them is left to finish.
-  const progress = new PerformanceObserver(heard);
-  progress.observe({ entryTypes: ["resource"] });
-  heard();
+  const watch = Loading.watch();
   try {
     return await loading;
   } catch (error) {
@@ -24,11 +15,10 @@ async function fetched(path, loading) {
     const note = `reloaded for ${path}`;
     if (!(error instanceof TypeError) || Date.now() - recall(note, 0) < AGAIN_MS) return {};
     addEventListener("pagehide", () => remember(note, Date.now()));
-    await Loading.again();
-    return new Promise(() => {});
+    watch.again();
+    await new Promise(() => {});
   } finally {
-    clearTimeout(silence);
-    progress.disconnect();
+    watch.stop();
   }
 }
 

@@ -4,6 +4,7 @@ import { LiveMatch, loadControls } from "./live.js";
 import { ifAnswered, Outbox, saveReceipts } from "./receipts.js";
 import { Screen } from "./screen.js";
 import { Answering } from "./seat/answering.js";
+import { Awake } from "./seat/awake.js";
 import * as bar from "./seat/bar.js";
 import { askForJudge } from "./seat/calling.js";
 import { listedControls } from "./seat/controls.js";
@@ -23,6 +24,7 @@ export class Seat {
   #requests;
   #answering;
   #attend;
+  #awake;
   // What went wrong with something that the page did by itself.
   #trouble;
   // The latest result whose receipt is kept.
@@ -66,6 +68,7 @@ export class Seat {
     Object.assign(this, { live, game, key, botApi, event, api: live.api, match_id: live.opening.match_id });
     fill(this.#bar, event?.notices, this.#notice, this.#decision);
     this.#screen = new Screen(live, { tools: this.#tools, more: event?.banner, bar: this.#bar });
+    this.#awake = new Awake(live.api.signal);
     live.ownFingerprint = key?.fingerprint;
     live.viewer.touch = (spot) => this.#mayMove && this.#answering.touch(spot);
     live.onshow = () => this.#drawBar();
@@ -131,6 +134,7 @@ export class Seat {
     if (!before) this.#sit(view);
     this.#requests.see(view);
     this.#answering.see(view);
+    this.#awake.isWanted = Boolean(view.signing) && !view.result;
     if (view.result) this.#onend();
     else if (!before || before.result)
       this.botApi?.stream("bot", { match_id: this.match_id }).catch(this.fail);

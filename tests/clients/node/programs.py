@@ -26,7 +26,7 @@ _SHORT_LIVED = ("--no-opt", "--min-semi-space-size=32")
 
 @contextmanager
 def started(program, *arguments):
-    command = ["node", *_SHORT_LIVED, CLIENT / program, *map(str, arguments)]
+    command = ["node", *_SHORT_LIVED * (program == "play.js"), CLIENT / program, *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             yield process

@@ -13,6 +13,10 @@ async def test_a_newcomer_practises_either_game_in_their_own_language(service, v
     organiser = (await service.twin()).organiser
     async with serving_console(organiser.connection, "127.0.0.1", 0) as console:
         page = await visit(console, PHONE, locale="ja-JP")
+        for width in (320, 360, PHONE["width"]):
+            await page.set_viewport_size({**PHONE, "width": width})
+            lines = "(one) => one.offsetHeight / parseFloat(getComputedStyle(one).lineHeight)"
+            assert round(await page.locator(".hero h1").evaluate(lines)) == 1
         for game, typed, shown in (("bash-and-smash", "", "ゲスト"), ("precious-memories", "葵", "葵")):
             await page.goto(f"{console}#/")
             await page.locator(f"[value={game}]").check()

@@ -1,10 +1,13 @@
 """What every page does with a tap, on a network that delays, hangs and drops."""
 
+import asyncio
+from itertools import count
+
 import pytest
 from playwright.async_api import expect
 
 from referee.v1.tournament_pb2 import Entrant, TournamentSettings
-from tests.clients.web.clicking import button, desk_link, link, press
+from tests.clients.web.clicking import button, link, press
 from tests.support.browser import PHONE, untranslated
 from tests.support.network import poor_link
 
@@ -98,7 +101,7 @@ async def test_a_button_that_news_put_in_anothers_place_takes_no_tap_meant_for_t
     page = await visit(console, PHONE, is_private=True)
     await expect(page.get_by_label("Token")).to_be_visible()
     await page.clock.install(time=0)
-    await page.clock.pause_at(10_000)
+    await page.clock.pause_at(300_000)
     draw = """async (...labels) => {
         const { button } = await import(new URL("widgets.js", document.querySelector("[type=module]").src));
         const buttons = labels.flat().map((label) => button(label, () => (window.done ??= []).push(label)));
@@ -123,15 +126,41 @@ async def test_a_button_that_news_put_in_anothers_place_takes_no_tap_meant_for_t
 
 async def test_the_language_follows_the_browser_or_a_choice_and_a_failed_load_is_tried_again(console, visit):
     page = await visit("about:blank", PHONE, locale="ja-JP")
-    await page.route("**/widgets.js", lambda route: route.abort(), times=1)
-    await page.goto(desk_link(console, "no such token"))
+    asked = count()
+    # Not `times=1`: a route that ends can strand the requests that are passing it just then.
+    await page.route("**/widgets.js", lambda route: route.continue_() if next(asked) else route.abort())
+    # Unlike a desk's, this link shows the same after any number of reloads.
+    await page.goto(link(console, "watch", match="0"))
     await expect(page.get_by_role("heading", name="このページは表示できません")).to_be_visible()
     assert await untranslated(page) == []
     await press(page, "English")
     await expect(page.get_by_role("link", name="Check evidence")).to_be_visible()
-    await page.goto(link(console, "watch", match="none"))
     await expect(page.get_by_role("alert")).to_contain_text("There is no match")
     assert await untranslated(page) != []
+
+
+async def test_a_script_that_comes_late_but_whole_calls_the_reload_off(console, visit):
+    page = await visit(console, is_private=True)
+    await expect(page.get_by_label("Token")).to_be_visible()
+    await page.clock.install(time=0)
+    await page.clock.pause_at(300_000)
+    held = asyncio.Queue()
+    await page.route("**/others.js", held.put_nowait)
+    await page.evaluate("""() => {
+        addEventListener("beforeunload", () => (window.isLeaving = true));
+        // The watchdog's question, whether the console can be reached.
+        const real = fetch;
+        fetch = async (url, ...more) =>
+            url === "icon.svg" ? (window.asked = { ok: true }) : real(url, ...more);
+        location.hash = "#/audit";
+    }""")
+    script = await held.get()
+    while not await page.evaluate("window.asked"):
+        await page.clock.run_for(500)
+    await script.continue_()
+    await expect(button(page, "Check it")).to_be_visible()
+    await page.clock.run_for(2000)
+    assert await page.evaluate("[window.asked, window.isLeaving]") == [{"ok": True}, None]
 
 
 async def test_a_double_tap_acts_once_even_where_taps_are_not_counted(console, visit):

@@ -85,6 +85,27 @@ async def rule(service, match, kind, **details):
     assert ruled.HasField("accepted"), ruled.refused
 
 
+async def test_a_phone_stays_awake_until_the_result_and_one_that_cant_plays_too(service, phone):
+    match = await service.signed_match()
+    counted = """window.locks = 0;
+        const request = async () => (locks++, { release: () => locks-- });
+        Object.defineProperty(navigator, "wakeLock", { value: { request }, configurable: true });"""
+    page = await phone(match, counted)
+    await until_held_by(match, page)
+    assert await page.evaluate("locks") == 1
+    await page.evaluate("""() => {
+        Object.defineProperty(navigator, "wakeLock", { value: undefined });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }""")
+    assert await page.evaluate("locks") == 0
+    await page.reload()
+    await expect(button(page, "Card 6")).to_be_visible()
+    assert await page.evaluate("locks") == 1
+    await press(page, "Concede", "Concede the match")
+    await expect(page.locator(".turn")).to_contain_text("You lose")
+    assert await page.evaluate("locks") == 0
+
+
 async def test_a_choice_is_committed_opened_after_a_reload_and_proved(service, phone):
     match = await service.signed_match()
     page = await phone(match)
