@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from referee.games.precious_memories.cards.pool import Pool
 from referee.games.precious_memories.cards.sets import built_in
 from referee.games.precious_memories.game import PreciousMemories
 from referee.games.precious_memories.messages import MAIN, Action, Effect, Event
@@ -82,7 +83,7 @@ def large_hand() -> None:
     moments = play(start((FIRST_DECK, SECOND_DECK), rng), [random_bot] * 2, rng)
     state = next(state for state, *_ in moments if state.turn).copy()
     side = state.side(state.active)
-    state.cards = built_in()
+    state.cards = Pool(built_in())
     cards = [card.id for card in built_in().values() if card.fights]
     side.hand, side.points = tuple(cards[:20]), tuple((card, False) for card in cards[20:26])
     side.field = tuple(Character(card, serial, MAIN) for serial, card in enumerate(cards[26:31], 1))

@@ -3,8 +3,9 @@
 from referee import limits
 from referee.errors import BadInput, Refusal, TooLarge
 from referee.games.registry import find_game
+from referee.games.steps import OverBudget
 from referee.locales.wording import phrase, say
-from referee.match import calls, declarations, outcomes, rulings, signed_play, versions, waiting
+from referee.match import calls, declarations, outcomes, overruns, rulings, signed_play, versions, waiting
 from referee.match.actions import CONCEDE, read_action
 from referee.match.state import MatchState
 from referee.statements import signed_notation
@@ -61,7 +62,10 @@ def decide(state: MatchState, command: Command, now: int) -> list[Event]:
         _check_prompt(state, command)
         return signed_play.commit(state, command)
     if kind == "ruling":
-        return rulings.decide_ruling(state, command, now)
+        try:
+            return rulings.decide_ruling(state, command, now)
+        except OverBudget:
+            raise overruns.ruling_refused() from None
     coded = command.look_code if command.HasField("look_code") else None
     return [
         Event(looked=Event.Looked(judge=command.judge, post=command.post, what=command.look, what_code=coded))
@@ -107,6 +111,8 @@ def _act(state: MatchState, command: Command, now: int) -> list[Event]:
         if not command.salt:
             raise
         return signed_play.forfeit(state, command)
+    except OverBudget:
+        return overruns.call_for(state, command, action.notation, now)
     events = outcomes.game_events(game, state.play, moves)
     if state.seq + 1 >= limits.RECORDS_OF_PLAY and not any(event.HasField("ended") for event in events):
         events.append(

@@ -139,6 +139,10 @@ def _after(state: MatchState, event: Event, seq: int, now: int, past: Sequence[M
         case "outage" if clocks is not None:
             charged = clocks.run(event.outage.from_ms, state.deciding)
             return state._replace(clocks=charged.run(event.outage.to_ms, ()))
+        case "called" if event.called.over_budget:
+            open_calls = (*state.disputes.open_calls, event.called)
+            disputes = state.disputes._replace(open_calls=open_calls, stopped_at=state.play)
+            return state._replace(disputes=disputes)
         case "called":
             return state._replace(disputes=_after_call(state.disputes, event.called))
         case "ruled":

@@ -74,6 +74,8 @@ def _match_event(event: Event, game: AnyGame | None, view: View) -> Sentence:
             return Sentence(
                 say("A judge is called to rule on the declaration for {card}.", card=card), "REF-4"
             )
+        case "called" if event.called.over_budget:
+            return Sentence(told_over_budget(event.called, names), "REF-16")
         case "called":
             return Sentence(_call(event.called, names), "REF-8" if event.called.appeal else "REF-7")
         case "ruled":
@@ -103,6 +105,22 @@ def _match_event(event: Event, game: AnyGame | None, view: View) -> Sentence:
             who, what = officials.title(event.looked), filled(event.looked).what
             return Sentence(say("{who} looks at {what}.", who=who, what=what), "REF-11")
     return Sentence(say("Something happens that this version of referee doesn't know."))
+
+
+def told_over_budget(call: Call, names: Sequence[str]) -> str:
+    who = names[call.seat - 1]
+    if call.message:
+        return say(
+            "What follows from “{action}” by {who} is too much for the referee to work out, "
+            "so it is not carried out, and a judge is called.",
+            action=call.message,
+            who=who,
+        )
+    return say(
+        "What follows from an action by {who} is too much for the referee to work out, "
+        "so it is not carried out, and a judge is called.",
+        who=who,
+    )
 
 
 def _call(call: Call, names: Sequence[str]) -> str:

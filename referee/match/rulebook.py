@@ -43,6 +43,11 @@ RULES = {
         "At the deadline, one that hasn't started is won by whoever is there, or else by the only one "
         "who came. Otherwise both lose.",
     ),
+    "REF-16": Rule(
+        _SOURCE,
+        "An action that takes more work than its game allows is not carried out, and calls a judge. "
+        "If that happens twice in one position, the judge must rewind, repair it, or give a result.",
+    ),
 }
 
 

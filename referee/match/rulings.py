@@ -5,7 +5,7 @@ from referee.errors import BadInput, Refusal
 from referee.games.seats import NOBODY, SEATS, A, B, other
 from referee.locales.wording import REWORDED, phrase, say, say_as
 from referee.log.holders import read_fingerprint
-from referee.match import declarations, entered_results, officials, orders, outcomes, versions
+from referee.match import declarations, entered_results, officials, orders, outcomes, overruns, versions
 from referee.match.state import MatchState, check_record
 from referee.text.typed import check_length
 from referee.v1 import dispute_pb2 as kinds
@@ -66,6 +66,7 @@ def decide_ruling(state: MatchState, command: Command, now: int) -> list[Event]:
         reopens = ruling.to_seq and state.result is not None
         if state.disputes.has_open_appeal and (reopens or any(event.HasField("ended") for event in events)):
             raise Refusal("REF-8", UNDER_APPEAL)
+    overruns.check_way_out(state, ruled, events)
     orders.check_not_for_the_tournament(state, ruling)
     return [Event(ruled=ruled), *events]
 

@@ -48,6 +48,8 @@ class Disputes(NamedTuple):
     penalties: tuple[Deed, ...] = ()
     # The latest ruling that answered a call, other than an appeal.
     answer: Deed | None = None
+    # The game's state when an action last went over its budget.
+    stopped_at: Any = None
 
     @property
     def has_open_appeal(self) -> bool:

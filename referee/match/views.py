@@ -153,5 +153,11 @@ def shown_call(call: Call, viewer: Viewer) -> Call:
     if sees_secrets(viewer, call.seat):
         return call
     return Call(
-        seq=call.seq, seat=call.seat, appeal=call.appeal, time_ms=call.time_ms, without_key=call.without_key
+        seq=call.seq,
+        seat=call.seat,
+        appeal=call.appeal,
+        time_ms=call.time_ms,
+        without_key=call.without_key,
+        over_budget=call.over_budget,
+        needs_a_change=call.needs_a_change,
     )

@@ -6,11 +6,11 @@ from referee.errors import BadInput
 from referee.games.by_hand import Aside, Basis, ByHand
 from referee.games.precious_memories import sentences
 from referee.games.precious_memories.cards import readings
+from referee.games.precious_memories.cards.pool import STAND_IN
 from referee.games.precious_memories.messages import ATTACHED, FIELD, STACK, Action, Effect, Event
 from referee.games.precious_memories.notation import read_ref
-from referee.games.precious_memories.rules import declaring, repairing, turn
+from referee.games.precious_memories.rules import budget, declaring, repairing
 from referee.games.precious_memories.rules.declaring import Settled
-from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.state import State
 from referee.games.seats import NOBODY, Seat
 from referee.locales.wording import say
@@ -69,17 +69,13 @@ class Declarations(ByHand[State, Action, Event]):
         return events[0].HasField("objected")
 
     def settle(self, state: State, ruling: Ruling) -> Sequence[Event]:
-        draft = Draft(state)
         instead = sentences.program_of(ruling.sentences_code) if ruling.sentences else None
-        declaring.settle(draft, _OUTCOMES.get(ruling.kind, Settled.OUTCOME_LAPSED), instead)
-        turn.advance(draft)
-        return draft.finish()
+        outcome = _OUTCOMES.get(ruling.kind, Settled.OUTCOME_LAPSED)
+        return budget.carry_out(state, lambda draft: declaring.settle(draft, outcome, instead))
 
     def repair(self, state: State, ruling: Ruling) -> Sequence[Event]:
-        draft = Draft(state)
-        repairing.repair(draft, ruling.seat, ruling.card, sentences.program_of(ruling.sentences_code))
-        turn.advance(draft)
-        return draft.finish()
+        program = sentences.program_of(ruling.sentences_code)
+        return budget.carry_out(state, lambda it: repairing.repair(it, ruling.seat, ruling.card, program))
 
     def aside(self, state: State) -> Aside:
         flow = state.flow
@@ -111,7 +107,7 @@ def _arrival(moved: Event.Moved) -> Basis | None:
 
 
 def _declaration(state: State, seat: Seat, card: str, tree: Term | None) -> Declaration:
-    if card == repairing.STAND_IN:
+    if card == STAND_IN:
         return Declaration(seat=seat, sentences_code=tree)
     facts = state.cards[card]
     return Declaration(

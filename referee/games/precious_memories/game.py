@@ -18,10 +18,11 @@ from referee.games.precious_memories import (
 from referee.games.precious_memories.by_hand import Declarations
 from referee.games.precious_memories.cards import decks
 from referee.games.precious_memories.cards.catalogue import keys_of, library_card
+from referee.games.precious_memories.cards.pool import pool_of
 from referee.games.precious_memories.messages import Action, Event, Flow, Question, View
 from referee.games.precious_memories.notation import parse, spell
 from referee.games.precious_memories.rulebook import RULES
-from referee.games.precious_memories.rules import deciding, repairing, setting_up, turn
+from referee.games.precious_memories.rules import deciding, setting_up, turn
 from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.state import Side, State, evolve
 from referee.games.seats import Seat, Viewer, other
@@ -80,8 +81,8 @@ class PreciousMemories(Game[State, Action, Event, View]):
     decks_in = staticmethod(pinning.decks_in)
 
     def start(self, setup: Setup) -> State:
-        cards, a, b = pinning.unpack(setup)
-        cards = repairing.with_stand_in(cards)
+        pinned, a, b = pinning.unpack(setup)
+        cards = pool_of(pinned.values())
         settings = options.settings(setup.options)._replace(chooser=setup.chooser)
         if setup.rules_version in versions.FIRST_CARD_POOL:
             sides = Side(a), Side(b)

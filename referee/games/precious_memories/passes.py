@@ -17,6 +17,7 @@ from referee.games.precious_memories.rules.deciding import CHOICES, decide, wait
 from referee.games.precious_memories.rules.playing import Mistimed
 from referee.games.precious_memories.state import State, evolve
 from referee.games.seats import Seat
+from referee.games.steps import OverBudget
 
 Line = tuple[Seat, Action]
 # An action to supply, or None for the next written line.
@@ -64,6 +65,8 @@ def _before(stops: Sequence[_Stop], line: Line) -> _Stop:
     for stop in stops if stops[0].exact else sorted(stops, key=lambda stop: not stop.natural):
         try:
             decide(stop.state, *line)
+        except OverBudget:
+            return stop
         except Refusal as refusal:
             flow = stop.state.flow
             is_asked = line[0] in waiting_for(stop.state)
@@ -89,6 +92,12 @@ def _stops(state: State, written: Sequence[Seat]) -> Iterator[_Stop]:
         try:
             after = evolve(state, decide(state, question.seat, _PASS))
         except Refusal:
+            return
+        except OverBudget:
+            # Whatever is written next comes after this pass, which calls a judge.
+            last = [*path, _Pass(question.seat, False, False)]
+            if (plan := _lay(last, written, only_decisions=False)) is not None:
+                yield _Stop(state, plan, len(last) == len(written), False)
             return
         if question.kind == Question.KIND_PRIORITY and state.turn == 1 and _ends_main_phase(state, after):
             # There is no approach phase to pass in (PM-19), so the turn player's last pass ended the turn.

@@ -8,10 +8,12 @@ from referee.games.precious_memories.messages import MAIN, SUPPORT, Action, Ques
 from referee.games.precious_memories.notation import spell
 from referee.games.precious_memories.rules import approach, declarable, declaring, field, refs
 from referee.games.precious_memories.rules.board import Board
+from referee.games.precious_memories.rules.budget import listed
 from referee.games.precious_memories.rules.continuous import board_of
 from referee.games.precious_memories.rules.offers import Offer, offers
 from referee.games.precious_memories.state import State
 from referee.games.seats import Seat
+from referee.games.steps import spend
 from referee.locales.wording import say, worded
 from referee.v1 import match_pb2
 
@@ -25,14 +27,25 @@ _PLAIN = {
 
 
 def prompt(state: State, seat: Seat) -> match_pb2.Prompt:
-    legal = list(_legal(state, seat))
+    question, is_whole = state.flow.question, True
+    if question.kind == Question.KIND_PRIORITY:
+        offered, board = offers(state, seat), board_of(state)
+        ways = listed(state, (way for offer in offered.found for way in _ways(board, offer)))
+        legal, is_whole = [*ways.found, _PASS], offered.is_whole and ways.is_whole
+    else:
+        legal = list(_legal(state))
     asked = match_pb2.Prompt.FromString(b"".join(legal))
-    question = state.flow.question
     asked.text = question.text or worded(question.text_code)
     # Only the prompt says so: the view's question is public, and that no card fits may be a secret (PM-36).
     if question.kind == Question.KIND_CARDS and not question.most:
         asked.text = say("{question} There is no card that you can choose.", question=asked.text)
-    asked.only_pass = legal == [_entry(Action.VERB_PASS)] and not declarable.offered(state)
+    if not is_whole:
+        asked.text = say(
+            "{question} Your cards take too long to work out, so not every legal action is listed. "
+            "Type another, or call a judge.",
+            question=asked.text,
+        )
+    asked.only_pass = is_whole and legal == [_PASS] and not declarable.offered(state)
     return asked
 
 
@@ -44,25 +57,25 @@ def _entry(verb: Action.Verb.ValueType, **fields: Any) -> bytes:
     return match_pb2.Prompt(legal=[both_forms]).SerializeToString()
 
 
-def _legal(state: State, seat: Seat) -> Iterator[bytes]:
+_PASS = _entry(Action.VERB_PASS)
+
+
+def _legal(state: State) -> Iterator[bytes]:
+    """For any question but priority."""
     question = state.flow.question
     kind = question.kind
-    if kind == Question.KIND_PRIORITY:
-        for offer in offers(state, seat):
-            yield from _ways(board_of(state), offer)
-        yield _entry(Action.VERB_PASS)
-    elif kind == Question.KIND_ATTACKER:
+    if kind == Question.KIND_ATTACKER:
         yield from (
             _entry(Action.VERB_APPROACH, card=thing.card) for thing in approach.attackers(board_of(state))
         )
         if not approach.why_not_stop(board_of(state)):
-            yield _entry(Action.VERB_PASS)
+            yield _PASS
     elif kind == Question.KIND_BLOCKER:
         yield from (
             _entry(Action.VERB_BLOCK, card=thing.card) for thing in approach.blockers(board_of(state))
         )
         if not approach.why_not_let_through(board_of(state)):
-            yield _entry(Action.VERB_PASS)
+            yield _PASS
     elif kind == Question.KIND_CARDS:
         yield from (_entry(Action.VERB_CHOOSE, cards=cards) for cards in _some_choices(question))
     elif kind == Question.KIND_OPTION:
@@ -78,6 +91,7 @@ def _legal(state: State, seat: Seat) -> Iterator[bytes]:
 
 def _ways(board: Board, offer: Offer) -> Iterator[bytes]:
     thing, card, pay = offer.thing, offer.ref, offer.pay
+    spend(20 + len(pay))
     if offer.ability:
         yield _entry(Action.VERB_USE, card=card, number=offer.ability if offer.ability > 1 else 0, pay=pay)
     elif thing.facts.kind == "event":
@@ -85,6 +99,7 @@ def _ways(board: Board, offer: Offer) -> Iterator[bytes]:
     elif thing.facts.kind == "support":
         for host in board.characters:
             if not field.why_not_on(board, thing, host):
+                spend(10 + len(pay))
                 yield _entry(
                     Action.VERB_PLAY, card=card, on=refs.name(host, board.characters, thing.seat), pay=pay
                 )
@@ -104,6 +119,7 @@ def _ways(board: Board, offer: Offer) -> Iterator[bytes]:
 def _some_choices(question: Question) -> Iterator[tuple[str, ...]]:
     """Each candidate and each allowed number of cards at least once; any other choice is accepted too."""
     cards = [candidate.ref for candidate in question.candidates]
+    spend(len(cards) * (10 + question.most))
     size = min(max(question.least, 1), question.most)
     choices = [tuple((cards[at:] + cards[:at])[:size]) for at in range(len(cards))]
     choices += [tuple(cards[:count]) for count in range(question.least, question.most + 1)]

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cache, reduce
 from typing import Any, NamedTuple, TypeVar
 
 from referee.games.precious_memories.cards.card import Card
+from referee.games.precious_memories.cards.pool import Pool
 from referee.games.precious_memories.effects import logged
 from referee.games.precious_memories.effects.boons import Boon
 from referee.games.precious_memories.effects.vocabulary import Past
@@ -27,6 +28,7 @@ from referee.games.precious_memories.messages import (
 )
 from referee.games.precious_memories.options import Settings
 from referee.games.seats import NOBODY, Seat
+from referee.games.steps import spend
 from referee.v1.result_pb2 import Result
 
 T = TypeVar("T")
@@ -129,7 +131,7 @@ class State:
 
     # Of the rules. `versions` says what depends on it.
     version: int
-    cards: Mapping[str, Card]
+    cards: Pool
     seed: bytes
     settings: Settings
     sides: tuple[Side, Side]
@@ -143,6 +145,8 @@ class State:
     blocker: int = 0
     last_approach: bool = False
     result: Result | None = None
+    # The position at the 1st, 2nd, 4th, 8th… question of a long chain of triggers, whichever came last.
+    landmark: "State | None" = None
     # What the rules have worked out from the cards as they lie, kept until one of them changes.
     board: Any = field(default=None, compare=False, repr=False)
     # The events last decided here, and the state that they led to, so that `evolve` needn't apply them again.
@@ -153,20 +157,25 @@ class State:
 
     def copy(self) -> "State":
         a, b = self.sides
-        fixed = self.version, self.cards, self.seed, self.settings
-        fight = self.serials, self.attacker, self.blocker
         return State(
-            *fixed,
-            (a.copy(), b.copy()),
-            self.flow,
-            self.turn,
-            self.active,
-            self.phase,
-            *fight,
-            self.last_approach,
-            self.result,
-            self.board,
-        )
+            self.version, self.cards, self.seed, self.settings, (a.copy(), b.copy()), self.flow, self.turn,
+            self.active, self.phase, self.serials, self.attacker, self.blocker, self.last_approach,
+            self.result, self.landmark, self.board,
+        )  # fmt: skip
+
+    def position(self) -> "State":
+        """All that decides what can follow, so without how long the chain of triggers is."""
+        position = self.copy()
+        position.flow, position.landmark, position.board = Flow(), None, None
+        position.flow.CopyFrom(self.flow)
+        position.flow.fired = position.flow.asked_in_chain = 0
+        return position
+
+    def keep_landmark(self) -> None:
+        """As a record ends."""
+        asked = self.flow.asked_in_chain
+        if asked.bit_count() <= 1:
+            self.landmark = self.position() if asked else None
 
 
 def evolve(state: State, events: Sequence[Event]) -> State:
@@ -185,8 +194,11 @@ def apply(state: State, event: Event) -> None:
         # A copy, or the state would keep its whole record alive.
         state.flow = Flow()
         state.flow.CopyFrom(event.flow)
+        state.keep_landmark()
     elif change := _CHANGES.get(kind or ""):
-        change(state, state.side(event.seat), event)
+        a, b = state.sides
+        spend(15 + (len(a.field) + len(b.field)) // 2)
+        change(state, state.sides[event.seat - 1], event)
         state.board = None
 
 
@@ -197,7 +209,10 @@ def _without(pile: tuple[T, ...], item: T) -> tuple[T, ...]:
 
 def _update(state: State, serial: int, change: Callable[[Character], Character]) -> None:
     for side in state.sides:
-        side.field = tuple(change(one) if one.serial == serial else one for one in side.field)
+        for at, one in enumerate(side.field):
+            if one.serial == serial:
+                spend((len(one.changes) + len(one.marks)) // 64)
+                side.field = (*side.field[:at], change(one), *side.field[at + 1 :])
 
 
 def _character(side: Side, card: str) -> Character:
@@ -211,13 +226,15 @@ def _mark(state: State, serial: int, mark: str) -> int:
 
 def _moved(state: State, side: Side, event: Event) -> None:
     moved, cards = event.moved, [state.cards[card].id for card in event.cards]
+    origin, to = moved.origin, moved.to
+    spend(len(cards) * (5 + len(side.spent) // 4) + len(side.history) // 64)
     if moved.from_bottom:
         side.deck = (*cards, *reduce(_without, cards, side.deck[::-1])[::-1])
     for card in cards:
         _move(state, side, event.seat, card, moved)
     if moved.on_top:
         side.deck = (*cards[::-1], *side.deck[: -len(cards)])
-    if moved.origin in (*FIELD, ATTACHED):
+    if origin in FIELD or origin == ATTACHED:
         present = {
             (one.serial, card)
             for it in state.sides
@@ -225,26 +242,37 @@ def _moved(state: State, side: Side, event: Event) -> None:
             for card in (one.card, *dict(one.attached))
         }
         _keep(state, lambda change: change if not change.source[0] or change.source in present else None)
-    arrives = moved.to in FIELD and moved.origin not in FIELD
+    for past in _pasts(origin, to, moved.rule == "PM-17", moved.knocked_out):
+        side.history += tuple([(past, card) for card in cards])
+
+
+@cache
+def _pasts(origin: Area, to: Area, by_approach: bool, knocked_out: bool) -> list[Past]:
+    arrives = to in FIELD and origin not in FIELD
     pasts = {
-        Past.PLAYED: moved.to == STACK,
-        Past.POINTED: moved.to == POINTS,
-        Past.POINTED_BY_APPROACH: moved.to == POINTS and moved.rule == "PM-17",
-        Past.KNOCKED_OUT: moved.knocked_out,
+        Past.PLAYED: to == STACK,
+        Past.POINTED: to == POINTS,
+        Past.POINTED_BY_APPROACH: to == POINTS and by_approach,
+        Past.KNOCKED_OUT: knocked_out,
         Past.ARRIVED: arrives,
-        Past.LEFT: moved.origin in FIELD and moved.to not in FIELD,
-        Past.ENTERED: arrives and moved.origin == STACK,
+        Past.LEFT: origin in FIELD and to not in FIELD,
+        Past.ENTERED: arrives and origin == STACK,
     }
-    side.history += tuple((past, card) for past, holds in pasts.items() if holds for card in cards)
+    return [past for past, holds in pasts.items() if holds]
 
 
 def _keep(state: State, kept: Callable[[Change], Change | None]) -> None:
     """Each change becomes what `kept` returns for it."""
+
+    def keep(changes: tuple[Change, ...]) -> tuple[Change, ...]:
+        spend(len(changes))
+        return tuple(filter(None, map(kept, changes)))
+
     for side in state.sides:
-        side.changes = tuple(filter(None, map(kept, side.changes)))
+        if side.changes:
+            side.changes = keep(side.changes)
         side.field = tuple(
-            one._replace(changes=tuple(filter(None, map(kept, one.changes)))) if one.changes else one
-            for one in side.field
+            [one._replace(changes=keep(one.changes)) if one.changes else one for one in side.field]
         )
 
 

@@ -1,6 +1,6 @@
 """How the released versions of the rules differ. A match is played, verified and shown under its own."""
 
-LATEST = 3
+LATEST = 4
 
 # Each difference, and the versions that have it.
 # Logs hold effects as text, which is read again, with the phrases of cards/data/version-1 alone.
@@ -30,6 +30,10 @@ FIRST_CARD_POOL = range(1, 3)
 KEYWORDS_COME_LATE = range(1, 3)
 # A card is told by its name and number, though another series may have the same.
 BARE_NUMBERS = range(1, 3)
+# An action may take any number of steps, and a list of offers is never cut short.
+WITHOUT_BUDGET = range(1, 4)
+# Any chain of over 100 triggers is taken for a loop.
+LONG_CHAIN_IS_A_LOOP = range(1, 4)
 
 # Under EFFECTS_AS_TEXT, what stands for these lines of the grammar, however a card spells them.
 BOONS_AS_TEXT = {

@@ -1,6 +1,6 @@
 """What each viewer may see (PM-7). Views are joined from cached bytes, which protobuf reads as a merge."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,11 +8,13 @@ from referee.games.precious_memories.effects.boons import Has, lasting_of
 from referee.games.precious_memories.messages import MAIN, Effect, Event, Flow, Question, View
 from referee.games.precious_memories.rules import declarable, held, paying
 from referee.games.precious_memories.rules.board import Board
+from referee.games.precious_memories.rules.budget import listed
 from referee.games.precious_memories.rules.continuous import board_of
-from referee.games.precious_memories.rules.offers import offers
+from referee.games.precious_memories.rules.offers import Offer, offers
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.precious_memories.state import Change, Purse, State
 from referee.games.seats import JUDGE, SEATS, Seat, Viewer, sees_secrets
+from referee.games.steps import spend
 from referee.locales import sentences
 from referee.locales.wording import language, say, worded
 
@@ -63,6 +65,7 @@ def show(event: Event, viewer: Viewer) -> Event | None:
     kind = event.WhichOneof("kind")
     if kind in ("flow", "spent"):
         return None
+    spend(10)
     if kind == "ready" and not sees_secrets(viewer, event.seat):
         return Event(seat=event.seat, ready=Event.Ready())
     if not event.secret or sees_secrets(viewer, event.seen_by):
@@ -96,6 +99,7 @@ def _word_tree(holder: Effect | Event.Announced | Event.Changed | Event.Picked |
 
 def _add_effects(seen: View, flow: Flow, named: set[str]) -> None:
     def copy(effect: Effect, shown: Effect) -> None:
+        spend(10)
         shown.CopyFrom(effect)
         shown.ClearField("progress")
         _word_tree(shown)
@@ -137,18 +141,37 @@ def _add_question(seen: View, state: State, viewer: Viewer, named: set[str]) -> 
     named.update(candidate.place.card for candidate in question.candidates)
     seen.declarable.extend(declarable.offered(state))
     if question.kind == Question.KIND_PRIORITY:
-        board, offered = board_of(state), offers(state, question.seat)
-        purse = paying.purse(board, question.seat) if offered else []
-        givers = {one.card: one for one in purse if board.in_hand or one.abilities.continuous}.values()
-        for _, card, ability, price, _ in offered:
-            shown = seen.prices.add(
-                card=card, ability=ability, cost=price.cost, colour=price.colour, series=price.series
-            )
-            for one in givers:
-                if bonus := price.worth(board, one) - one.facts.source:
-                    shown.bonuses.add(card=one.card, source=bonus)
-            if price.partners:
-                shown.partners.extend(dict.fromkeys(map(paying.ref_of, filter(price.is_partner, purse))))
+        offered = offers(state, question.seat).found
+        seen.MergeFromString(b"".join(listed(state, _prices(board_of(state), offered)).found))
+
+
+def _prices(board: Board, offered: Sequence[Offer]) -> Iterator[bytes]:
+    purse = offered[0].purse if offered else []
+    givers = {one.card: one for one in purse if board.in_hand or one.abilities.continuous}.values()
+    for _, card, ability, price, *_ in offered:
+        spend(5 + len(givers))
+        worths = [(one, price.worth(board, one) - one.facts.source) for one in givers]
+        bonuses = tuple([(one.card, bonus) for one, bonus in worths if bonus])
+        partners = tuple(map(paying.ref_of, filter(price.is_partner, purse))) if price.partners else ()
+        yield _price(card, ability, price.cost, price.colour, price.series, bonuses, partners)
+
+
+@lru_cache(4096)
+def _price(
+    card: str,
+    ability: int,
+    cost: int,
+    colour: str,
+    series: str,
+    bonuses: tuple[tuple[str, int], ...],
+    partners: tuple[str, ...],
+) -> bytes:
+    seen = View()
+    shown = seen.prices.add(card=card, ability=ability, cost=cost, colour=colour, series=series)
+    for giver, bonus in bonuses:
+        shown.bonuses.add(card=giver, source=bonus)
+    shown.partners.extend(dict.fromkeys(partners))
+    return seen.SerializeToString()
 
 
 def _public_side(state: State, board: Board, seat: Seat) -> bytes:
@@ -171,6 +194,7 @@ def _public_side(state: State, board: Board, seat: Seat) -> bytes:
 def _character(state: State, thing: Thing) -> bytes:
     character = thing.character
     assert character is not None
+    spend(5 + len(character.changes) + len(thing.boons))
     stats = (max(0, thing.ap), max(0, thing.dp)) if thing.facts.fights else (None, None)
     notes = list(dict.fromkeys(boon.shown() for boon, _ in thing.boons)) if thing.boons else []
     has_other_text = thing.abilities is not thing.facts.abilities

@@ -1,7 +1,6 @@
 """The kinds of ability, and a card's whole effect."""
 
 from dataclasses import replace
-from enum import Enum
 from functools import cached_property
 
 from referee.games.precious_memories.effects import boons, conditions
@@ -11,7 +10,7 @@ from referee.games.precious_memories.effects.descriptions import Cards, Word
 from referee.games.precious_memories.effects.part import Nonsense, Part, capital, joined
 from referee.games.precious_memories.effects.programs import Player, Program
 from referee.games.precious_memories.effects.targets import THIS, Target, references_in
-from referee.games.precious_memories.effects.vocabulary import EARLIER, NOTED, Reference
+from referee.games.precious_memories.effects.vocabulary import EARLIER, NOTED, Fixed, Reference
 from referee.games.precious_memories.messages import DECK, DISCARD, EX_DECK, HAND, NOWHERE, POINTS, Area
 from referee.locales.wording import say
 
@@ -28,6 +27,12 @@ class Continuous(Part):
         """What it gives on the field, round by round."""
         given = [boon for boon in self.boons if self.target and boon.has not in IN_HAND]
         return tuple([boon for boon in given if boon.round == layer] for layer in range(3))
+
+    @cached_property
+    def is_keyword(self) -> bool:
+        """One that its card simply has."""
+        is_own = self.target is not None and self.target.reference is Reference.THIS
+        return is_own and not self.condition and self.boons[0].has in KEYWORDS
 
     def check(self) -> None:
         target = self.target
@@ -104,7 +109,7 @@ class Activated(Part):
         return f"{opening}: {self.program}" if self.program.sentences else f"{opening}."
 
 
-class Happening(Enum):
+class Happening(Fixed):
     ENTERS = "enters"
     PUT_ON_FIELD = "is put onto the field"
     APPROACHES = "approaches"
@@ -321,6 +326,11 @@ class Abilities(Part):
     @cached_property
     def asks_what_effects_did(self) -> bool:
         return any(isinstance(part, conditions.Done) for part in self.walk())
+
+    @cached_property
+    def heard(self) -> frozenset[Happening]:
+        """By its triggers, and by those that it can grant or set up."""
+        return frozenset(one for part in self.walk() if isinstance(part, Cause) for one in part.happenings)
 
     def gaining(self, more: "Abilities") -> "Abilities":
         return replace(

@@ -1,19 +1,18 @@
 """What holds for a card or a player, for better or worse."""
 
 from collections.abc import Sequence
-from enum import Enum
 from functools import cached_property
 
 from referee.games.precious_memories.cards.readings import JAPANESE
 from referee.games.precious_memories.effects.descriptions import Cards, Word
 from referee.games.precious_memories.effects.part import Nonsense, Part, joined
 from referee.games.precious_memories.effects.targets import Amount, references_in
-from referee.games.precious_memories.effects.vocabulary import Reference, counted
+from referee.games.precious_memories.effects.vocabulary import Fixed, Reference, counted
 from referee.games.precious_memories.messages import Event
 from referee.locales.wording import language, say
 
 
-class Has(Enum):
+class Has(Fixed):
     """A value is how the boon reads, with {its fields}. One with none is the grammar's spelling."""
 
     STATS = "gets {ap:+}/{dp:+} {times}"
@@ -93,7 +92,7 @@ class Has(Enum):
     BENCHED = "can't send {cards} into an approach"
 
 
-class Lasting(Enum):
+class Lasting(Fixed):
     TURN = "this turn"
     APPROACH = "during this approach"
     NEXT_TURN = "during the next turn"

@@ -204,6 +204,12 @@ class Cards(Part):
         return not (any(lists) or self.name_parts or self.of or self.against or self.on)
 
     @cached_property
+    def length(self) -> int:
+        """How many parts it has, for counting steps."""
+        lists = self.features, self.measures, self.carrying, self.titles, self.name_parts, self.coins
+        return 1 + sum(map(len, lists)) + bool(self.rank) + 4 * (not self.is_simple)
+
+    @cached_property
     def title_keys(self) -> tuple[str, ...]:
         return tuple(map(title_key, self.titles))
 

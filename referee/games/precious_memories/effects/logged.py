@@ -10,6 +10,7 @@ from referee.games.precious_memories.effects.part import Part
 from referee.games.precious_memories.effects.programs import Program
 from referee.games.precious_memories.messages import Effect
 from referee.games.precious_memories.versions import EFFECTS_AS_TEXT
+from referee.games.steps import spend
 from referee.v1.term_pb2 import Term
 
 _FAMILIES: dict[str, type[Part]] = {"program": Program, "change": Boon}
@@ -21,18 +22,24 @@ def fields(part: Part) -> dict[str, Any]:
 
 
 def program_in(effect: Effect) -> Program:
-    found: Program = _read(effect.text or effect.tree.SerializeToString(), "program")
+    found: Program = _read(effect.text or _stored(effect.tree), "program")
     return found
 
 
 def part_in(stored: Term) -> Part:
-    found: Part = _read(stored.SerializeToString(), "")
+    found: Part = _read(_stored(stored), "")
     return found
 
 
 def boon_in(stored: str | Term) -> Boon:
-    found: Boon = _read(stored if isinstance(stored, str) else stored.SerializeToString(), "change")
+    found: Boon = _read(stored if isinstance(stored, str) else _stored(stored), "change")
     return found
+
+
+def _stored(tree: Term) -> bytes:
+    stored = tree.SerializeToString()
+    spend(3 + len(stored) // 32)
+    return stored
 
 
 @lru_cache(8192)

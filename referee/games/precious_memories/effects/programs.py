@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import field
-from enum import Enum
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -10,7 +9,7 @@ from referee.errors import Refusal
 from referee.games.precious_memories.effects.descriptions import Likeness
 from referee.games.precious_memories.effects.part import Nonsense, Part, capital
 from referee.games.precious_memories.effects.targets import IT, Target, references_in
-from referee.games.precious_memories.effects.vocabulary import NOTED, Reference
+from referee.games.precious_memories.effects.vocabulary import NOTED, Fixed, Reference
 from referee.locales.wording import say
 
 if TYPE_CHECKING:
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 _ENDINGS = {"search": "searches", "attach": "attaches", "ready": "readies", "can't": "can't", "must": "must"}
 
 
-class Player(Enum):
+class Player(Fixed):
     YOU = "you"
     OPPONENT = "the opponent"
     EACH = "each player"

@@ -25,8 +25,14 @@ PILES = {
 AREAS = {MAIN: "the main area", SUPPORT: "the support area"}
 
 
-# Here and elsewhere, a member's name is what logs hold, and its value is the grammar's spelling.
-class Side(Enum):
+class Fixed(Enum):
+    """A member's name is what logs hold, and its value is the grammar's spelling."""
+
+    # Enum's own is written in Python, and the rules look these up all the time.
+    __hash__ = object.__hash__
+
+
+class Side(Fixed):
     YOUR = "your"
     # The acting player's.
     THEIR = "their"
@@ -37,7 +43,7 @@ class Side(Enum):
         return "the opponent's" if self is Side.OPPOSING else self.value
 
 
-class Feature(Enum):
+class Feature(Fixed):
     OTHER = "other"
     READY = "ready"
     RESTED = "rested"
@@ -77,7 +83,7 @@ class Feature(Enum):
         return "EX" if self is Feature.EX else self.value.title() if is_keyword else self.value
 
 
-class Past(Enum):
+class Past(Fixed):
     PLAYED = "be played"
     ARRIVED = "arrive"
     ENTERED = "enter the field"
@@ -89,7 +95,7 @@ class Past(Enum):
     LEFT = "depart"
 
 
-class Reference(Enum):
+class Reference(Fixed):
     THIS = "this"
     IT = "it"
     THEM = "them"

@@ -12,6 +12,7 @@ from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.rules.triggers import deal_points, fire
 from referee.games.seats import Seat, other
+from referee.games.steps import spend
 from referee.locales.wording import phrase
 
 _SCORERS_KEYWORDS = (Has.ACTIVE, Has.NATURAL, Has.FORCEFUL, Has.ENDURING)
@@ -48,6 +49,7 @@ def why_not_approach(board: Board, thing: Thing) -> Refusal | None:
         return Refusal("PM-31", phrase("pm.cant_play", "An effect says that you {boon}.", boon=boon))
     for seat, boon, _ in board.duties:
         if seat == thing.seat and boon.has is Has.APPROACH_LIMIT:
+            spend(1 + len(board.sides[seat - 1].history) // 8)
             gone = {card for past, card in board.sides[seat - 1].history if past is Past.APPROACHED}
             if len(gone - {thing.card}) >= boon.number:
                 return Refusal("PM-31", phrase("pm.cant_play", "An effect says that you {boon}.", boon=boon))
@@ -96,6 +98,7 @@ def _why_unable(board: Board, thing: Thing) -> Refusal | None:
         ):
             why = phrase("pm.unblockable", "An effect says that {card} {boon}.", card=thing, boon=boon)
             return Refusal("PM-31", why)
+    spend(len(board.attacker.boons) + len(thing.boons) // 4)
     more = sum(boon.number for boon, _ in board.attacker.boons if boon.has is Has.MORE_NATURAL)
     for boon, by in board.attacker.boons:
         if boon.has is Has.NATURAL and thing.cost <= boon.number + more:

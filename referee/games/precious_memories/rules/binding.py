@@ -10,6 +10,7 @@ from referee.games.precious_memories.effects.vocabulary import MANY, Reference
 from referee.games.precious_memories.rules.board import Board
 from referee.games.precious_memories.rules.features import measure_of
 from referee.games.precious_memories.rules.things import Scope
+from referee.games.steps import spend
 
 # No character has the serial -1.
 _NONE = Cards(kind="character", serials=(-1,))
@@ -20,8 +21,10 @@ def bound(board: Board, boon: Boon, scope: Scope, is_own: bool) -> Boon:
     cards = boon.cards
     if not boon.has_references:
         return boon
+    spend(100 * (1 + len(cards.measures) + len(cards.likenesses)))
     if cards.of:
         meant = [one for one in board.fitting(board.pool(cards, scope), cards, scope) if one.serial]
+        spend(10 * len(meant))
         names = tuple(dict.fromkeys(Word(one.facts.name) for one in meant))
         serials = tuple(one.serial for one in meant)
         return replace(boon, cards=Cards(kind="character", names=names, serials=serials) if meant else _NONE)
@@ -57,6 +60,7 @@ def _narrowed(cards: Cards, alike: tuple[Cards, ...]) -> Cards:
 def _alike(board: Board, likeness: Likeness, scope: Scope) -> Iterator[Cards]:
     for model in board.recall(likeness.reference, scope):
         facts, aspect = model.facts, likeness.aspect
+        spend(50 * (len(model.called) + len(model.traits)))
         if aspect == "name":
             yield from (Cards(names=(word,)) for word in _words(model.called, [Word(facts.name)]))
         elif aspect == "trait":

@@ -1,6 +1,6 @@
 """Finds the cards that an effect's words mean."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from referee.games.precious_memories.effects.boons import Boon, Has
 from referee.games.precious_memories.effects.descriptions import Bound, Cards
@@ -16,6 +16,7 @@ from referee.games.precious_memories.rules.history import fallen, history
 from referee.games.precious_memories.rules.table import Table
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.seats import SEATS, Seat, other
+from referee.games.steps import spend
 
 
 def players(player: Player | None, seat: Seat) -> tuple[Seat, ...]:
@@ -41,6 +42,7 @@ class Board(Table):
         if target.reference in NOTED:
             return scope.noted.get(target.reference, ())
         if target.reference is Reference.HOST:
+            spend(len(self.characters) // 8)
             return [thing for thing in self.characters if scope.this and thing.serial == scope.this.serial]
         fighter = self.attacker if target.reference is Reference.ATTACKER else self.blocker
         return [fighter] if fighter else []
@@ -55,7 +57,8 @@ class Board(Table):
             return [thing for seat in self._seats(cards, scope) for thing in self.pile(seat, cards.area)]
         return self.characters + self.supports
 
-    def fitting(self, things: Iterable[Thing], cards: Cards, scope: Scope) -> list[Thing]:
+    def fitting(self, things: Sequence[Thing], cards: Cards, scope: Scope) -> list[Thing]:
+        spend(3 + len(things) // 3)
         seats, (names, traits, printed_traits) = self._seats(cards, scope), cards.keys
         found = [
             thing
@@ -68,6 +71,9 @@ class Board(Table):
             and thing.facts.traits >= printed_traits
             and (not cards.colours or thing.facts.colour in cards.colours)
         ]
+        if cards.length == 1:
+            return found
+        spend(cards.length * (1 + len(found)))
         for feature in cards.features:
             found = [thing for thing in found if has_feature(self, thing, feature, scope)]
         if Feature.FELL in cards.features:
@@ -76,6 +82,7 @@ class Board(Table):
             least, most = self.limits(measure.bound, measure.of, scope)
             found = [thing for thing in found if least <= measure_of(thing, measure.of) <= most]
         for name in cards.carrying:
+            spend(len(self.supports) // 4)
             hosts = {on.serial for on in self.supports if not name.key or name.key in on.facts.called}
             found = [thing for thing in found if thing.serial in hosts and thing.area in FIELD]
         if not cards.is_simple:
@@ -90,6 +97,8 @@ class Board(Table):
 
     def duties_about(self, thing: Thing, kind: Has) -> Iterator[tuple[Boon, Seat]]:
         """Those of its owner that speak of a card."""
+        if self.duties:
+            spend(1 + len(self.duties) // 8)
         for seat, boon, by in self.duties:
             if (
                 seat == thing.owner
@@ -100,6 +109,7 @@ class Board(Table):
 
     def has_towards(self, thing: Thing, kinds: Sequence[Has], card: Thing) -> bool:
         """Whether it has such a boon that speaks of `card`: a shield from its effects, say."""
+        spend(2 + len(thing.boons) // 8)
         return any(
             boon.has in kinds and self.fitting([card], boon.cards, Scope(by, by, thing))
             for boon, by in thing.boons
@@ -138,7 +148,9 @@ class Board(Table):
 
     def recall(self, reference: Reference, scope: Scope) -> Sequence[Thing]:
         recalled = scope.recalled.get(reference)
-        return self.targets(Target(reference), scope) if recalled is None else recalled
+        found = self.targets(Target(reference), scope) if recalled is None else recalled
+        spend(4 + len(found))
+        return found
 
     def _fits(self, thing: Thing, cards: Cards, scope: Scope) -> bool:
         """By the rarer parts of a description."""
@@ -150,6 +162,7 @@ class Board(Table):
             if not self.fitting(facing, cards.against, scope):
                 return False
         if cards.on:
+            spend(len(self.characters) // 8)
             hosts = [one for one in self.characters if thing.host and one.serial == thing.serial]
             if not self.fitting(hosts, cards.on, scope):
                 return False

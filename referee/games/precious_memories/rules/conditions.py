@@ -33,10 +33,15 @@ from referee.games.precious_memories.rules.board import Board
 from referee.games.precious_memories.rules.history import as_printed, doers, history
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.seats import SEATS, other
+from referee.games.steps import spend
 
 
 def holds(board: Board, condition: Condition, scope: Scope) -> bool:
-    return not condition or all(_passes(board, test, scope) for test in condition)
+    for test in condition:
+        spend(4)
+        if not _passes(board, test, scope):
+            return False
+    return True
 
 
 def _passes(board: Board, test: Test, scope: Scope) -> bool:
@@ -48,7 +53,7 @@ def _passes(board: Board, test: Test, scope: Scope) -> bool:
         case Fits():
             return bool(board.fitting(board.targets(test.target, scope), test.cards, scope))
         case Scored():
-            return bool(board.fitting(_scorers(board), test.cards, scope))
+            return bool(board.fitting(list(_scorers(board)), test.cards, scope))
         case InPhase():
             return board.phase == PHASES[test.phase]
         case Seen():
@@ -87,6 +92,7 @@ def _scorers(board: Board) -> Iterable[Thing]:
     """Each as it was when it dealt its points."""
     for seat, side in zip(SEATS, board.sides, strict=True):
         for scorer in side.scorers:
+            spend(3 + len(scorer.keywords))
             thing = Thing(board.cards[scorer.card], seat, MAIN)
             thing.traits = frozenset(scorer.traits)
             thing.boons = tuple((boon, seat) for boon in scorer.keywords)

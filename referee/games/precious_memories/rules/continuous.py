@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from referee.games.precious_memories.effects.abilities import Continuous
-from referee.games.precious_memories.effects.boons import KEYWORDS, Boon, Has
+from referee.games.precious_memories.effects.boons import Boon, Has
 from referee.games.precious_memories.effects.conditions import pile_of
 from referee.games.precious_memories.effects.vocabulary import Reference
 from referee.games.precious_memories.messages import FIELD, HAND
@@ -14,20 +14,28 @@ from referee.games.precious_memories.rules.conditions import holds
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.state import State
 from referee.games.precious_memories.versions import KEYWORDS_COME_LATE
+from referee.games.seats import Seat
+from referee.games.steps import spend, spent
 
 _Abilities = list[tuple[Continuous, Scope]]
+_Gain = tuple[Thing, Boon, Seat, int]
+_IMMUNE = (Has.IMMUNE,)
 _LOSSES = Has.NO_TRAITS, Has.NO_TRAIT
 
 
 def board_of(state: State) -> Board:
     if state.board is None:
-        state.board = _work_out(Board(state), state.version)
+        before = spent()
+        fresh = _work_out(Board(state), state.version)
+        fresh.steps = spent() - before
+        state.board = fresh
     board: Board = state.board
     return board
 
 
 def in_hand(board: Board, thing: Thing) -> Iterator[Boon]:
     """What holds for a card in hand, by its own text and by the field's."""
+    spend(2 + len(thing.facts.abilities.continuous))
     for ability in thing.facts.abilities.continuous:
         if (
             ability.target
@@ -42,18 +50,24 @@ def in_hand(board: Board, thing: Thing) -> Iterator[Boon]:
 
 def _counted(board: Board, boons: Sequence[Boon], scope: Scope) -> Iterator[Boon]:
     for boon in boons:
+        spend(1 if boon.has is not Has.COST else 10)
         is_counted = boon.has is Has.COST and (boon.times.each or boon.times.coin)
         yield replace(boon, number=boon.number * board.amount(boon.times, scope)) if is_counted else boon
 
 
 def _work_out(board: Board, version: int) -> Board:
     abilities = _abilities(board)
-    if any(ability.layers[0] for ability, _ in abilities):
+    if not abilities:
+        return board
+    if [ability for ability, _ in abilities if ability.layers[0]]:
         abilities = _settle_texts(board, abilities)
-    if second := [one for one in abilities if one[0].layers[1]]:
-        printed = [one for one in second if version not in KEYWORDS_COME_LATE and _is_keyword(one[0])]
-        _give(board, printed, 1)
-        _give(board, [one for one in second if one not in printed], 1)
+    printed: _Abilities = []
+    others: _Abilities = []
+    for one in abilities:
+        if one[0].layers[1]:
+            (printed if one[0].is_keyword and version not in KEYWORDS_COME_LATE else others).append(one)
+    _give(board, printed, 1)
+    _give(board, others, 1)
     _give(board, abilities, 2)
     for ability, scope in abilities:
         if ability.target is None and holds(board, ability.condition, scope):
@@ -64,11 +78,6 @@ def _work_out(board: Board, version: int) -> Board:
         elif ability.target and ability.target.cards.area == HAND and holds(board, ability.condition, scope):
             board.in_hand.append((ability.target.cards, ability.boons, scope))
     return board
-
-
-def _is_keyword(ability: Continuous) -> bool:
-    is_own = ability.target is not None and ability.target.reference is Reference.THIS
-    return is_own and not ability.condition and ability.boons[0].has in KEYWORDS
 
 
 def _settle_texts(board: Board, abilities: _Abilities) -> _Abilities:
@@ -88,23 +97,34 @@ def _settle_texts(board: Board, abilities: _Abilities) -> _Abilities:
 
 def _give(board: Board, abilities: _Abilities, layer: int, only: Has | None = None) -> None:
     # All are judged before any is given, so that the order of the cards on the field never counts.
-    gains = [
-        (thing, bound(board, boon, scope, thing is scope.this), scope, board.amount(boon.times, scope))
-        for ability, scope in abilities
-        if ability.layers[layer] and ability.target and holds(board, ability.condition, scope)
-        for thing in board.targets(ability.target, scope)
-        if thing.area in FIELD
-        and not (thing.boons and scope.this and board.has_towards(thing, (Has.IMMUNE,), scope.this))
-        for boon in ability.layers[layer]
-        if only in (None, boon.has)
-    ]
+    losses: list[_Gain] = []
+    gains: list[_Gain] = []
+    for ability, scope in abilities:
+        boons, this = ability.layers[layer], scope.this
+        if not (boons and ability.target and holds(board, ability.condition, scope)):
+            continue
+        things = board.targets(ability.target, scope)
+        spend(2 * len(things) * len(boons))
+        for thing in things:
+            if thing.area not in FIELD or (thing.boons and this and board.has_towards(thing, _IMMUNE, this)):
+                continue
+            for boon in boons:
+                if only is None or only is boon.has:
+                    settled, times = bound(board, boon, scope, thing is this), board.amount(boon.times, scope)
+                    (losses if boon.has in _LOSSES else gains).append((thing, settled, scope.seat, times))
     # For the same reason, traits are lost before any is gained.
-    for thing, boon, scope, times in sorted(gains, key=lambda gain: gain[1].has not in _LOSSES):
-        thing.gain(boon, scope.seat, times)
+    for thing, boon, by, times in losses + gains:
+        thing.gain(boon, by, times)
 
 
 def _abilities(board: Board) -> _Abilities:
-    things = board.characters + board.supports
-    found = [(ability, Scope.of(thing)) for thing in things for ability in thing.abilities.continuous]
-    lying = ((ability, thing) for thing in board.lying for ability in thing.abilities.continuous)
-    return found + [(ability, Scope.of(thing)) for ability, thing in lying if pile_of(ability.condition)]
+    found = []
+    for thing in board.characters + board.supports:
+        if continuous := thing.abilities.continuous:
+            scope = Scope.of(thing)
+            found += [(ability, scope) for ability in continuous]
+    for thing in board.lying:
+        spend(len(thing.abilities.continuous))
+        found += [(one, Scope.of(thing)) for one in thing.abilities.continuous if pile_of(one.condition)]
+    spend(3 * len(found))
+    return found

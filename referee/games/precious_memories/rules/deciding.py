@@ -6,8 +6,10 @@ from referee.errors import BadInput, Refusal
 from referee.games.precious_memories.messages import DISCARD, HAND, Action, Event, Question, View
 from referee.games.precious_memories.rules import (
     approach,
+    budget,
     declaring,
     held,
+    loops,
     playing,
     refs,
     setting_up,
@@ -87,14 +89,15 @@ def decide(state: State, seat: Seat, action: Action) -> list[Event]:
     answer = _ANSWERS.get((question.kind, action.verb))
     if answer is None or seat not in waiting_for(state):
         raise _not_now(state, seat, action)
-    draft = Draft(state)
     # PM-42: a "may" doesn't keep a loop going that sentences could have set up.
     could_stop = question.kind == Question.KIND_YES_OR_NO and not state.flow.has_triggers_by_hand
-    if could_stop or question.kind in (Question.KIND_PRIORITY, Question.KIND_ATTACKER):
-        draft.flow.fired = 0
-    answer(draft, seat, action, question)
-    turn.advance(draft)
-    return draft.finish()
+
+    def begin(draft: Draft) -> None:
+        if could_stop or question.kind in (Question.KIND_PRIORITY, Question.KIND_ATTACKER):
+            loops.end_chain(draft)
+        answer(draft, seat, action, question)
+
+    return budget.carry_out(state, begin)
 
 
 def _not_now(state: State, seat: Seat, action: Action) -> Refusal:

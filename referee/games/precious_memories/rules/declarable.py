@@ -10,6 +10,7 @@ from referee.games.precious_memories.rules.continuous import board_of
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.precious_memories.state import State
 from referee.games.seats import Seat
+from referee.games.steps import spend
 from referee.locales.wording import phrase
 
 # For one player, in one turn.
@@ -58,6 +59,7 @@ def sources(state: State, seat: Seat) -> list[list[Thing]]:
         return [[Thing(state.cards[state.flow.resolving.source.card], seat, STACK)]]
     if not _shows_one(state, seat):
         return []
+    spend(100)
     return [[one for one in things if one.facts.is_by_hand] for things in public_cards(state, seat)]
 
 
@@ -81,10 +83,12 @@ def offered(state: State) -> list[str]:
 
 def _shows_one(state: State, seat: Seat) -> bool:
     """Asked for every prompt, and in most matches there is none."""
-    side, cards = state.side(seat), state.cards
+    side, by_hand = state.side(seat), state.cards.by_hand
+    if not by_hand:
+        return False
     shown = [*side.discard, *side.removed, *[one[0] for one in side.field + side.points]]
     shown += [one.card for one in board_of(state).supports if one.owner == seat]
-    return any(cards[card].is_by_hand for card in shown)
+    return not by_hand.isdisjoint(shown)
 
 
 def _ref(thing: Thing, among: Sequence[Thing], seat: Seat) -> str:

@@ -26,6 +26,7 @@ from referee.games.precious_memories.rules.history import mark_of
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.precious_memories.state import State, apply
 from referee.games.seats import NOBODY, A, B, Seat, letter
+from referee.games.steps import spend
 from referee.locales.wording import Phrase
 from referee.v1.result_pb2 import Result, Score
 
@@ -47,16 +48,21 @@ class Draft:
 
     def finish(self) -> list[Event]:
         self.flow.SetInParent()
+        self.state.keep_landmark()
         events = [*self.events, self._last]
         self._before.decided = events, self.state
         return events
 
     def emit(self, seat: Seat, cards: Sequence[str] = (), **fields: Any) -> None:
-        names = [self.state.cards[card].name for card in cards]
-        full_ids = any(self.state.cards[card].needs_full_id for card in cards)
-        self.record(Event(seat=seat, cards=cards, names=names, count=len(cards), full_ids=full_ids, **fields))
+        if cards:
+            facts = [self.state.cards[card] for card in cards]
+            fields.update(cards=cards, names=[one.name for one in facts], count=len(cards))
+            if True in [one.needs_full_id for one in facts]:
+                fields["full_ids"] = True
+        self.record(Event(seat=seat, **fields))
 
     def record(self, event: Event) -> None:
+        spend(10)
         apply(self.state, event)
         self.events.append(event)
 
@@ -106,13 +112,14 @@ class Draft:
 
     def credit(self, by: Thing, deed: Deed, seat: Seat, count: int = 1) -> None:
         """No other event says which card did it, and a log is told so only if one of its cards asks."""
-        if count and any(card.abilities.asks_what_effects_did for card in self.state.cards.values()):
+        if count and self.state.cards.asks_what_effects_did:
             for _ in range(count):
                 self.emit(seat, spent=Event.Spent(ability=mark_of(deed, by)))
 
     def shuffle(self, seat: Seat) -> None:
         if self.state.settings.shuffles:
             side = self.state.side(seat)
+            spend(20 + 3 * len(side.deck))
             order = shuffle.shuffled(side.deck, self.key(), f"deck {letter(seat)} {side.shuffles + 1}")
             self.record(
                 Event(seat=seat, cards=order, count=len(order), secret=True, shuffled=Event.Shuffled())

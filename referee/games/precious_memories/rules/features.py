@@ -17,6 +17,7 @@ from referee.games.precious_memories.messages import (
 from referee.games.precious_memories.rules.table import Table
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.versions import FIRST_CARD_POOL
+from referee.games.steps import spend
 
 _KEYWORDS = {
     Feature.ACTIVE: Has.ACTIVE,
@@ -49,6 +50,7 @@ def has_feature(table: Table, thing: Thing, feature: Feature, scope: Scope) -> b
     if feature is Feature.OTHER:
         return not (scope.this and thing.is_at(scope.this))
     if feature is Feature.NOT_IT:
+        spend(len(scope.these) // 4)
         return not any(thing.is_at(one) for one in scope.these)
     if feature in (Feature.FACE_UP, Feature.FACE_DOWN):
         return thing.area == POINTS and thing.face_down == (feature is Feature.FACE_DOWN)
@@ -58,6 +60,7 @@ def has_feature(table: Table, thing: Thing, feature: Feature, scope: Scope) -> b
         return _PRINTED[feature](thing.facts)
     if thing.area not in FIELD:
         return feature in _KEYWORDS and _prints(thing.facts, _KEYWORDS[feature])
+    spend(2 + len(thing.marks) // 32)
     if feature is Feature.COINED:
         return any(count for _, count in thing.character.coins) if thing.character else False
     if feature is Feature.FIGHTING:
@@ -77,6 +80,7 @@ def has_feature(table: Table, thing: Thing, feature: Feature, scope: Scope) -> b
 
 
 def _prints(card: Card, keyword: Has) -> bool:
+    spend(3 * len(card.abilities.continuous))
     plain = (one for one in card.abilities.continuous if one.target == THIS and not one.condition)
     return card.version not in FIRST_CARD_POOL and any(
         boon.has is keyword and (keyword is Has.NATURAL or boon.times == Amount())

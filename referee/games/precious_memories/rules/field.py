@@ -23,6 +23,7 @@ from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.rules.triggers import fire
 from referee.games.seats import Seat
+from referee.games.steps import spend
 from referee.locales.wording import phrase
 
 MAIN_AREA_SIZE = 5
@@ -49,6 +50,7 @@ def areas_for(board: Board, thing: Thing, only: Area = NOWHERE, *, is_played: bo
 
 
 def why_not_on(board: Board, support: Thing, host: Thing) -> Refusal | None:
+    spend(3 + len(board.supports) // 8)
     if any(on.serial == host.serial and on.card == support.card for on in board.supports):
         why = phrase(
             "pm.holds_copy",

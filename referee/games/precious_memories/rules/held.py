@@ -10,6 +10,7 @@ from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.precious_memories.state import State
 from referee.games.seats import SEATS, Seat
+from referee.games.steps import spend
 
 
 def is_secret(effect: Effect) -> bool:
@@ -19,18 +20,22 @@ def is_secret(effect: Effect) -> bool:
 
 def in_hands(board: Board) -> list[Thing]:
     """The cards with an ability that works from there."""
-    hands = (
-        (seat, board.cards[card]) for seat, side in zip(SEATS, board.sides, strict=True) for card in side.hand
-    )
+    if not (working := board.cards.working_from_piles):
+        return []
+    sides = zip(SEATS, board.sides, strict=True)
+    hands = [(seat, board.cards[card]) for seat, side in sides for card in side.hand if card in working]
+    spend(3 + len(hands))
     return [Thing(facts, seat, HAND) for seat, facts in hands if HAND in facts.abilities.piles]
 
 
 def waiting(state: State, seat: Seat) -> Iterator[tuple[Thing, int, Effect]]:
     """Each with its card, and its place among that card's abilities: after the activated ones."""
     for effect in state.flow.watching:
+        spend(1)
         if is_secret(effect) and effect.seat == seat and not state.flow.stack:
             for thing in board_of(state).locate([effect.source]):
                 for index, ability in enumerate(thing.abilities.triggered):
+                    spend(20)
                     is_spent = board_of(state).has_spent(thing, thing.mark_of("triggered", index))
                     if ability.program == logged.program_in(effect) and not (ability.cause.once and is_spent):
                         yield thing, len(thing.abilities.activated) + index, effect
@@ -47,6 +52,9 @@ def release(draft: Draft, thing: Thing, index: int, effect: Effect) -> None:
 
 def lapse(draft: Draft, seat: Seat) -> None:
     """Their owner has done something else."""
-    for effect in list(draft.flow.watching):
-        if is_secret(effect) and effect.seat == seat and not draft.flow.stack:
-            draft.flow.watching.remove(effect)
+    watching = draft.flow.watching
+    if watching and not draft.flow.stack:
+        spend(len(watching))
+        for at in reversed(range(len(watching))):
+            if is_secret(watching[at]) and watching[at].seat == seat:
+                del watching[at]

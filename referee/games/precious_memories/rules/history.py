@@ -10,6 +10,7 @@ from referee.games.precious_memories.messages import DISCARD, FIELD, HAND, NOWHE
 from referee.games.precious_memories.rules.table import Table
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.seats import SEATS, Seat
+from referee.games.steps import spend
 
 _MARKS = {
     Past.PLAYED: "entered",
@@ -38,6 +39,7 @@ def mark_of(deed: Deed, by: Thing) -> str:
 
 def doers(table: Table, seat: Seat, deeds: Iterable[Deed]) -> list[Thing]:
     """A card for each of a player's that its effect has moved so."""
+    spend(5 + len(table.sides[seat - 1].spent))
     names, marks = {deed.name for deed in deeds}, (mark.split(" ", 2) for mark in table.sides[seat - 1].spent)
     return as_printed(table, [(card, SEATS[int(by) - 1]) for name, by, card in marks if name in names])
 
@@ -68,9 +70,12 @@ def _own_history(past: Past, scope: Scope) -> Counter[tuple[str, Seat]]:
 
 
 def as_printed(table: Table, cards: Iterable[tuple[str, Seat]]) -> list[Thing]:
-    return [Thing(table.cards[card], seat, NOWHERE) for card, seat in cards]
+    things = [Thing(table.cards[card], seat, NOWHERE) for card, seat in cards]
+    spend(len(things))
+    return things
 
 
 def _entries(table: Table, wanted: Past) -> list[tuple[str, Seat]]:
+    spend(10 + sum(len(side.history) for side in table.sides) // 8)
     sides = zip(SEATS, table.sides, strict=True)
     return [(card, seat) for seat, side in sides for past, card in side.history if past is wanted]

@@ -15,6 +15,7 @@ from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.state import State
 from referee.games.seats import Seat
+from referee.games.steps import spend
 from referee.locales.wording import phrase
 
 
@@ -103,6 +104,7 @@ def ref_of(thing: Thing) -> str:
 
 def cheapest(board: Board, price: Price, spendable: Sequence[Thing]) -> list[Thing] | None:
     """A payment from which no card could be left out, if there is any."""
+    spend(10 + len(spendable))
     needs = [price.is_matched_by] * bool(price.cost) + [price.is_partner] * bool(price.partners)
     paid: list[Thing] = []
     for need in needs:
@@ -120,6 +122,7 @@ def cheapest(board: Board, price: Price, spendable: Sequence[Thing]) -> list[Thi
     if total < price.cost:
         return None
     for one in paid[::-1]:
+        spend(len(paid) // 4)
         left = total - price.worth(board, one)
         if left >= price.cost and all(any(need(it) for it in paid if it is not one) for need in needs):
             paid.remove(one)

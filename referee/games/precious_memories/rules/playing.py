@@ -26,6 +26,7 @@ from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.rules.triggers import fire, is_allowed, one_of
 from referee.games.precious_memories.state import State
 from referee.games.seats import Seat, other
+from referee.games.steps import spend
 from referee.locales.wording import Phrase, phrase
 
 _KINDS = {"character": phrase("pm.character", "character"), "support": phrase("pm.support", "support")}
@@ -76,6 +77,7 @@ def can_be_played_now(state: State, thing: Thing) -> bool:
 def why_not_play(state: State, thing: Thing) -> Refusal | None:
     """Apart from its timing, where it goes and how it is paid for."""
     board, text = continuous.board_of(state), thing.abilities
+    spend(3 + len(board.duties) // 4)
     phase = _PHASES.get(state.phase, "end")
     for seat, boon, by in board.duties:
         barred = seat == thing.seat and boon.has is Has.CANT_PLAY and boon.phase in ("", phase)
@@ -99,6 +101,7 @@ def why_not_play(state: State, thing: Thing) -> Refusal | None:
 
 def why_not_use(state: State, thing: Thing, index: int) -> Refusal | None:
     ability = thing.abilities.activated[index]
+    spend(8 + 2 * len(ability.timings))
     if not is_in_time(state, thing.owner, ability):
         return _mistimed(state, phrase("pm.ability_of", "This ability of {card}", card=thing), ability)
     if thing.has(Has.NO_USE):
@@ -277,6 +280,7 @@ def _why_not_answer(state: State, thing: Thing, ability: Activated) -> Refusal |
 
 
 def _in_time(state: State, thing: Thing) -> list[Activated]:
+    spend(3 * len(thing.abilities.activated))
     return [ability for ability in thing.abilities.activated if is_in_time(state, thing.seat, ability)]
 
 

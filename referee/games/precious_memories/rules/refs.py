@@ -9,6 +9,7 @@ from referee.games.precious_memories.messages import POINTS, Place
 from referee.games.precious_memories.notation import Ref, read_ref
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.seats import Seat
+from referee.games.steps import spend
 from referee.locales.wording import phrase
 
 T = TypeVar("T", Thing, Place)
@@ -16,6 +17,7 @@ T = TypeVar("T", Thing, Place)
 
 def find(word: str, among: Sequence[T], seat: Seat) -> T | None:
     """Raises Refusal if the word could mean two that are not alike."""
+    spend(3 + len(among) // 2)
     ref = read_ref(word)
     found = [one for one in among if _could_mean(ref, one, seat)]
     if different := [one for one in found if _key(one) != _key(found[0])]:
@@ -30,6 +32,7 @@ def find(word: str, among: Sequence[T], seat: Seat) -> T | None:
 def name(one: T, among: Sequence[T], seat: Seat) -> str:
     """The shortest ref, with a full id, that tells one from the others."""
     copies = [other for other in among if other.card == one.card]
+    spend(5 + len(among) // 16 + len(copies) // 4)
     side = ("mine" if one.seat == seat else "theirs") if any(it.seat != one.seat for it in copies) else ""
     face = (
         ("down" if one.face_down else "point") if any(it.face_down != one.face_down for it in copies) else ""

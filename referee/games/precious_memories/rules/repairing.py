@@ -1,42 +1,17 @@
 """A judge's sentences, run on the position as it stands."""
 
-from collections.abc import Mapping
-from functools import lru_cache
-
 from referee.errors import Refusal
-from referee.games.precious_memories.cards.card import Card, card_of
+from referee.games.precious_memories.cards.pool import STAND_IN
 from referee.games.precious_memories.effects.programs import Program
-from referee.games.precious_memories.messages import NOWHERE, Definition, Effect, Flow
+from referee.games.precious_memories.messages import NOWHERE, Effect, Flow
 from referee.games.precious_memories.notation import read_ref
-from referee.games.precious_memories.rules import declarable, declaring
+from referee.games.precious_memories.rules import declarable, declaring, loops
 from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.precious_memories.state import State
 from referee.games.precious_memories.versions import FIRST_CARD_POOL
 from referee.games.seats import Seat, other
 from referee.locales.wording import Phrase, phrase
-
-# Every effect has a source. This is that of a repair which names no card, and no card set can have its id.
-STAND_IN = "/repair"
-
-
-class _WithStandIn(dict[str, Card]):
-    """It can be looked up, but is not among the match's cards."""
-
-    def __missing__(self, card: str) -> Card:
-        if card != STAND_IN:
-            raise KeyError(card)
-        return card_of(Definition(id=STAND_IN, name="Judge"))
-
-
-def with_stand_in(cards: Mapping[str, Card]) -> Mapping[str, Card]:
-    return _with_stand_in(tuple(cards.values()))
-
-
-@lru_cache(256)
-def _with_stand_in(cards: tuple[Card, ...]) -> Mapping[str, Card]:
-    """Shared by the matches that have the same cards."""
-    return _WithStandIn((card.id, card) for card in cards)
 
 
 def repair(draft: Draft, seat: Seat, card: str, program: Program) -> None:
@@ -48,7 +23,7 @@ def repair(draft: Draft, seat: Seat, card: str, program: Program) -> None:
     effect = Effect(kind=Effect.KIND_REPAIR, seat=seat, source=source.place(), tree=program.term)
     draft.announce(effect)
     declaring.start(draft, effect)
-    flow.fired = 0
+    loops.end_chain(draft)
     # Every other question is put again from the position alone. This one is put as its window closes.
     if flow.step == Flow.STEP_BLOCK:
         flow.step = Flow.STEP_BEFORE_BLOCK

@@ -20,6 +20,7 @@ from referee.games.precious_memories.versions import (
     THIS_STAYS_BEHIND,
 )
 from referee.games.seats import NOBODY, A, Seat, other
+from referee.games.steps import spend
 from referee.locales.wording import Phrase, phrase
 
 
@@ -29,6 +30,7 @@ class Asked(Exception):
 
 class Run:
     def __init__(self, draft: Draft, step: Step, recalls: frozenset[Reference]) -> None:
+        spend(20)
         self.recalls = recalls
         self.draft = draft
         self.step = step
@@ -105,6 +107,7 @@ class Run:
             adds = self.step.player is Player.OTHER_PLAYER
             kept = [one for one in self.progress.noted if adds or one.reference != reference.name]
             kept += [Effect.Noted(reference=reference.name, place=place) for place in places]
+            spend(3 * len(kept))
             copy = Effect.Progress(noted=kept)
             self.progress.ClearField("noted")
             self.progress.noted.extend(copy.noted)
@@ -115,6 +118,7 @@ class Run:
             self.effect.source.CopyFrom(places[0])
 
     def at_random(self, things: Sequence[Thing], count: int) -> list[Thing]:
+        spend(20 + 3 * len(things))
         self.draft.flow.lots += 1
         return shuffle.shuffled(things, self.draft.key(), f"pick {self.draft.flow.lots}")[:count]
 
@@ -126,7 +130,9 @@ class Run:
             taken = self.draft.board.targets(target, self.scope)
             self.name((thing.place() for thing in self.scope.these if thing not in taken), "others")
         self.progress.ClearField("these" if field == "these" else "others")
-        getattr(self.progress, field).extend(places)
+        named = getattr(self.progress, field)
+        named.extend(places)
+        spend(3 * len(named))
 
     def done(self, count: int, wanted: int = 1) -> None:
         """Keeps what "if you did" and "that many" will ask for."""
@@ -154,6 +160,7 @@ class Run:
         return [things[at] for at in picks]
 
     def option(self, text: Phrase, options: Sequence[Phrase]) -> int:
+        spend(10 * len(options))
         return self._ask(Question.KIND_OPTION, text, options_code=[one.term for one in options])[0]
 
     def agrees(self, text: Phrase) -> bool:
@@ -171,4 +178,5 @@ class Run:
 
 
 def candidates_of(things: Sequence[Thing], seat: Seat) -> list[Question.Candidate]:
+    spend(5 * len(things))
     return [Question.Candidate(ref=refs.name(thing, things, seat), place=thing.place()) for thing in things]

@@ -6,6 +6,7 @@ from referee.games.precious_memories.effects.vocabulary import NOTED, Reference
 from referee.games.precious_memories.messages import NOWHERE, STACK, Effect, Place
 from referee.games.precious_memories.rules.board import Board
 from referee.games.precious_memories.rules.things import Scope, Thing
+from referee.games.steps import spend
 
 
 def scope_of(board: Board, effect: Effect, recalls: Collection[Reference]) -> Scope:
@@ -13,6 +14,7 @@ def scope_of(board: Board, effect: Effect, recalls: Collection[Reference]) -> Sc
     places: dict[Reference, Sequence[Place]] = {}
     for reference in recalls:
         if reference in NOTED:
+            spend(len(progress.noted))
             places[reference] = [one.place for one in progress.noted if one.reference == reference.name]
         elif reference in (Reference.THIS, Reference.IT, Reference.THEM):
             places[reference] = [effect.source] if reference is Reference.THIS else progress.these

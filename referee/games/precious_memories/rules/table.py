@@ -1,7 +1,6 @@
 """The cards as they lie."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 from referee.games.precious_memories.effects.boons import Boon, Has
@@ -18,6 +17,7 @@ from referee.games.precious_memories.messages import (
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.state import PILES, State
 from referee.games.seats import NOBODY, SEATS, Seat
+from referee.games.steps import spend
 
 
 class Table:
@@ -36,12 +36,25 @@ class Table:
         # What everyone sees of it, in each language that a view has needed.
         self.drawn: dict[str, tuple[bytes, bytes]] = {}
         # What a seat was last offered, and where play stood.
-        self.offered: tuple[object, Seat, list[Any]] = None, NOBODY, []
+        self.offered: tuple[object, Seat, Any] = None, NOBODY, None
+        # What it took to work out.
+        self.steps = 0
+        # One that has gone to the support area has left the approach (PM-9).
+        self.attacker: Thing | None = None
+        self.blocker: Thing | None = None
+        steps = 10
         for seat, side in zip(SEATS, state.sides, strict=True):
-            self.duties += [(seat, change.boon, change.by) for change in side.changes if change.has_begun]
+            if side.changes:
+                steps += 2 * len(side.changes)
+                self.duties += [(seat, one.boon, one.by) for one in side.changes if one.has_begun]
             for character in side.field:
+                steps += 2 + len(character.changes) + 2 * (len(character.coins) + len(character.attached))
                 thing = Thing(self.cards[character.card], seat, character.area, character)
                 self.characters.append(thing)
+                if character.serial == state.attacker and character.area == MAIN:
+                    self.attacker = thing
+                if character.serial == state.blocker and character.area == MAIN:
+                    self.blocker = thing
                 for change in character.changes:
                     if change.has_begun:
                         thing.gain(change.boon, change.by)
@@ -53,30 +66,29 @@ class Table:
                     support = Thing(self.cards[card], seat, ATTACHED, character)
                     support.owner, support.host = owner, character.card
                     self.supports.append(support)
-        # One that has gone to the support area has left the approach (PM-9).
-        fighters = {thing.serial: thing for thing in self.characters if thing.area == MAIN}
-        self.attacker = fighters.get(state.attacker)
-        self.blocker = fighters.get(state.blocker)
+        # The cards of public piles that have an ability which works from there.
+        self.lying = self._lying() if self.cards.working_from_piles else []
+        spend(steps + 2 * len(self.lying))
 
-    @cached_property
-    def lying(self) -> list[Thing]:
-        """The cards of public piles that have an ability which works from there."""
-        found = []
+    def _lying(self) -> list[Thing]:
+        found, working = [], self.cards.working_from_piles
         for seat, side in zip(SEATS, self.sides, strict=True):
             face_up = [card for card, down in side.points if not down]
             for area, cards in ((DISCARD, side.discard), (POINTS, face_up), (REMOVED, side.removed)):
-                facts = map(self.cards.__getitem__, cards)
+                facts = [self.cards[card] for card in cards if card in working]
                 found += [Thing(one, seat, area) for one in facts if area in one.abilities.piles]
         return found
 
     def has_spent(self, thing: Thing, mark: str) -> bool:
         """PM-28. In a pile, each copy counts for itself."""
+        spend(2 + (len(thing.marks) + len(self.sides[thing.seat - 1].spent)) // 32)
         if thing.serial:
             return thing.marks.count(mark) > thing.has(Has.USES_TWICE)
         copies = sum(one.is_at(thing) for one in self.pile(thing.seat, thing.area))
         return self.sides[thing.seat - 1].spent.count(mark) >= copies
 
     def is_bound(self, seat: Seat, duty: Has) -> bool:
+        spend(len(self.duties) // 8)
         return any(whose == seat and boon.has is duty for whose, boon, _ in self.duties)
 
     def field(self, seat: Seat) -> list[Thing]:
@@ -88,9 +100,11 @@ class Table:
     def pile(self, seat: Seat, area: Area, most: int | None = None) -> list[Thing]:
         side = self.sides[seat - 1]
         if area == POINTS:
+            spend(1 + len(side.points))
             return [Thing(self.cards[card], seat, area, None, down) for card, down in side.points]
-        cards = getattr(side, PILES[area]) if area in PILES else ()
-        return [Thing(self.cards[card], seat, area) for card in cards[:most]]
+        cards = getattr(side, PILES[area])[:most] if area in PILES else ()
+        spend(1 + len(cards))
+        return [Thing(self.cards[card], seat, area) for card in cards]
 
     def locate(self, places: Iterable[Place]) -> list[Thing]:
         """The cards that are still where they were (PM-34)."""
@@ -100,7 +114,11 @@ class Table:
             where = place.seat, place.area
             if where not in unclaimed:
                 unclaimed[where] = self.characters + self.supports if place.serial else self.pile(*where)
-            if thing := next((thing for thing in unclaimed[where] if thing.is_at(place)), None):
-                unclaimed[where].remove(thing)
-                found.append(thing)
+            things, card = unclaimed[where], place.card
+            spend(3 + len(things) // 16)
+            for thing in things:
+                if thing.card == card and thing.is_at(place):
+                    things.remove(thing)
+                    found.append(thing)
+                    break
         return found

@@ -13,9 +13,11 @@ from referee.games.precious_memories.effects.vocabulary import Reference
 from referee.games.precious_memories.messages import Area, Place
 from referee.games.precious_memories.state import Character
 from referee.games.seats import Seat
+from referee.games.steps import spend
 from referee.v1.term_pb2 import Term
 
 _NO_TEXT = Abilities()
+_ONCE = Amount()
 _LOST_BY = {
     Has.ACTIVE: Has.NO_ACTIVE,
     Has.NATURAL: Has.NO_NATURAL,
@@ -84,14 +86,21 @@ class Thing:
         if not self.serial:
             return f"{self.card} in {self.area}: {kind} {index + 1}"
         if index >= len(getattr(self.facts.abilities, kind)):
+            spend(index)
             gained = abilities[index]
             return f"{self.card} gained {abilities[:index].count(gained) + 1}: {gained.digest}"
         return f"{self.card} {'#' if kind == 'activated' else 'trigger '}{index + 1}"
 
     def has(self, wanted: Has) -> bool:
-        return any(boon.has is wanted for boon, _ in self.boons)
+        if len(self.boons) >= 8:
+            spend(len(self.boons) // 8)
+        for boon, _ in self.boons:  # noqa: SIM110 (most have none, and a generator is slow to start)
+            if boon.has is wanted:
+                return True
+        return False
 
     def has_in_name(self, part: str) -> bool:
+        spend(5 + 2 * len(self.boons))
         gained = (boon.trait for boon, _ in self.boons if boon.has is Has.NAME and boon.trait)
         names = (name for word in gained for name in (word.text, word.reading))
         return self.facts.has_in_name(part) or any(squeezed(part) in squeezed(name) for name in names)
@@ -107,14 +116,18 @@ class Thing:
         if boon.has is Has.FIELD_COST:
             self.cost += boon.number * times
             return
-        if boon.has in _LOST_BY and self.has(_LOST_BY[boon.has]):
-            return
-        if boon.has in _LOST_BY and boon.has is not Has.NATURAL and not times:
-            return
+        spend(3 + len(self.boons) // 8)
+        if boon.has in _LOST_BY:
+            if self.has(_LOST_BY[boon.has]) or (not times and boon.has is not Has.NATURAL):
+                return
+            if boon.has is not Has.NATURAL or boon.times == _ONCE:
+                self.boons += ((boon, by),)
+                return
         if boon.has in _LOST_BY.values():
             self.boons = tuple(one for one in self.boons if _LOST_BY.get(one[0].has) is not boon.has)
-        elif boon.has is Has.MORE_NATURAL or (boon.has is Has.NATURAL and boon.times != Amount()):
-            boon = replace(boon, number=boon.number * times, times=Amount())
+        elif boon.has in (Has.MORE_NATURAL, Has.NATURAL):
+            spend(20)
+            boon = replace(boon, number=boon.number * times, times=_ONCE)
         elif boon.has is Has.NAME and boon.trait:
             self.called |= {boon.trait.key}
         elif boon.has is Has.NO_TRAITS:
@@ -124,6 +137,7 @@ class Thing:
         elif boon.has is Has.NO_TEXT:
             self.abilities = _NO_TEXT
         elif isinstance(boon.granted, Abilities) and not self.has(Has.NO_TEXT):
+            spend(15)
             self.abilities = self.abilities.gaining(boon.granted)
         elif boon.has is Has.TRAIT and boon.trait:
             self.traits |= {boon.trait.key}

@@ -22,7 +22,7 @@ from referee.games.precious_memories.messages import (
     Question,
     View,
 )
-from referee.games.precious_memories.rules import held
+from referee.games.precious_memories.rules import held, loops
 from referee.games.precious_memories.rules.board import Board, players
 from referee.games.precious_memories.rules.conditions import holds
 from referee.games.precious_memories.rules.draft import Draft
@@ -30,10 +30,8 @@ from referee.games.precious_memories.rules.scopes import scope_of
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.versions import OWN_TRIGGER_ORDER
 from referee.games.seats import NOBODY, Seat
+from referee.games.steps import spend
 from referee.locales.wording import Phrase, phrase
-
-# So many triggers with no chance for a player to stop them are taken for a loop.
-LOOP = 100
 
 
 def fire(
@@ -49,16 +47,24 @@ def fire(
 
     Returns whether it set anything off.
     """
-    fired = draft.flow.fired
-    board, names = draft.board, happened if isinstance(happened, tuple) else (happened,)
+    names = happened if isinstance(happened, tuple) else (happened,)
+    if draft.state.cards.heard.isdisjoint(names) and not draft.flow.has_triggers_by_hand:
+        return False
+    board, fired = draft.board, draft.flow.fired
     is_awake = subject and names[0] in OFF_THE_FIELD and (names[0] is Happening.PAID or not subject.face_down)
     from_pile = [subject] if subject and is_awake else []
     lying = board.lying + held.in_hands(board)
-    for source in board.characters + board.supports + from_pile + lying:
+    sources = [
+        one for one in board.characters + board.supports + from_pile + lying if one.abilities.triggered
+    ]
+    spend(8 + len(board.characters) // 8)
+    for source in sources:
         is_lying = source in lying
+        spend(1 + len(source.abilities.triggered) // 4)
         for index, ability in enumerate(source.abilities.triggered):
             if ability.happenings.isdisjoint(names) or is_lying != bool(pile_of(ability.condition)):
                 continue
+            spend(10 * len(ability.causes))
             scope = Scope.of(source)._replace(these=[subject] if subject else [], dying=dying)
             spent = source.mark_of("triggered", index)
             causes = (one for one in ability.causes if source.serial or is_lying or one.subject == THIS)
@@ -79,7 +85,10 @@ def fire(
                 beaten = Place(seat=other.owner, area=DISCARD, card=other.card)
                 effect.progress.noted.add(reference=Reference.BEATEN.name, place=beaten)
             _queue(draft, effect, subject, gone, is_secret=source.area == HAND)
-    for waiting in [one for one in draft.flow.watching if not held.is_secret(one)]:
+    for waiting in list(draft.flow.watching):
+        spend(2)
+        if held.is_secret(waiting):
+            continue
         watch: Any = logged.part_in(waiting.tree)
         if any(name in watch.cause.happenings for name in names):
             scope = scope_of(board, waiting, NOTED)._replace(dying=dying)
@@ -93,6 +102,7 @@ def fire(
                 effect.tree.CopyFrom(watch.body.term)
                 _queue(draft, effect, subject, gone)
                 if watch.cause.once:
+                    spend(len(draft.flow.watching))
                     draft.flow.watching.remove(waiting)
     return draft.flow.fired > fired
 
@@ -100,6 +110,7 @@ def fire(
 def _queue(
     draft: Draft, effect: Effect, subject: Thing | None, gone: Place | None, is_secret: bool = False
 ) -> None:
+    spend(25 + effect.ByteSize() // 16)
     effect.progress.SetInParent()
     if subject:
         effect.progress.ClearField("these")
@@ -110,8 +121,7 @@ def _queue(
         effect.kind = Effect.KIND_USE
         draft.flow.watching.append(effect)
         return
-    draft.flow.fired += 1
-    if draft.flow.fired <= LOOP:
+    if loops.lengthen_chain(draft):
         draft.flow.triggers.append(effect)
 
 
@@ -160,11 +170,12 @@ def is_allowed(board: Board, thing: Thing) -> bool:
 
 def take_next(draft: Draft) -> None:
     """Starts the next trigger, or asks which is next."""
+    spend(2 * len(draft.flow.triggers))
     chooser, ready = _next_up(draft)
     waiting = [draft.flow.triggers[at] for at in ready]
     if not waiting:
         _ask_break(draft)
-    elif all(effect == waiting[0] for effect in waiting):
+    elif _are_alike(waiting):
         start(draft, 0)
     else:
         options = [_as_option(draft, effect, chooser).term for effect in waiting]
@@ -172,7 +183,14 @@ def take_next(draft: Draft) -> None:
         draft.ask(chooser, Question.KIND_OPTION, text, options_code=options)
 
 
+def _are_alike(effects: Sequence[Effect]) -> bool:
+    if len(effects) > 1:
+        spend(len(effects) * (1 + effects[0].ByteSize() // 64))
+    return all(effect == effects[0] for effect in effects[1:])
+
+
 def _as_option(draft: Draft, effect: Effect, chooser: Seat) -> Phrase:
+    spend(20)
     card, does = draft.state.cards[effect.source.card], logged.program_in(effect)
     if effect.seat == chooser:
         return phrase("pm.own_trigger", "Your {card}: {effect}", card=card, effect=does)

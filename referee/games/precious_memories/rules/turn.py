@@ -3,10 +3,11 @@
 from referee.games.precious_memories.effects.abilities import Happening
 from referee.games.precious_memories.effects.boons import Has
 from referee.games.precious_memories.messages import HAND, Event, Flow, Question, View
-from referee.games.precious_memories.rules import approach, field, playing, resolving, triggers
+from referee.games.precious_memories.rules import approach, field, loops, playing, resolving, triggers
 from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.rules.run import candidates_of
 from referee.games.seats import NOBODY, SEATS, A, B, Seat, other
+from referee.games.steps import spend
 from referee.locales.wording import phrase
 
 POINTS_TO_LOSE = 7
@@ -28,12 +29,13 @@ _WINDOWS = {
 
 
 def advance(draft: Draft) -> None:
-    flow = draft.flow
+    flow, lookout = draft.flow, loops.Lookout()
     while not _is_over(draft) and not flow.HasField("question"):
+        spend(5)
         if flow.HasField("resolving"):
             resolving.go_on(draft)
         elif flow.triggers:
-            triggers.take_next(draft)
+            (loops.stop if lookout.sees_loop(draft) else triggers.take_next)(draft)
         elif flow.stack:
             _offer_answer(draft)
         elif flow.step == Flow.STEP_START_OF_TURN:
@@ -52,12 +54,17 @@ def advance(draft: Draft) -> None:
             _offer_priority(draft)
         else:
             _close_window(draft)
+    if loops.asks_in_a_loop(draft):
+        loops.stop(draft)
+        advance(draft)
 
 
 def begin_turn(draft: Draft, seat: Seat) -> None:
     """PM-12."""
     sleepers = {
-        one.serial for one in draft.board.characters if one.has(Has.STAYS_RESTED) or one.has(Has.SLEEPS)
+        one.serial
+        for one in draft.board.characters
+        if one.boons and (one.has(Has.STAYS_RESTED) or one.has(Has.SLEEPS))
     }
     for passing in ("watching", "extra_phases", "extra_after", "phases_added", "declared"):
         draft.flow.ClearField(passing)
@@ -131,17 +138,21 @@ def call_time(draft: Draft) -> None:
 
 
 def _is_over(draft: Draft) -> bool:
-    """PM-11, and PM-34's loop."""
-    if draft.state.result is None:
+    """PM-11."""
+    state = draft.state
+    a, b = state.sides
+    if state.result is not None:
+        return True
+    if not (a.deck and b.deck) or len(a.points) >= POINTS_TO_LOSE or len(b.points) >= POINTS_TO_LOSE:
         sides = zip(SEATS, draft.state.sides, strict=True)
         losers = [seat for seat, side in sides if len(side.points) >= POINTS_TO_LOSE or not side.deck]
         if len(losers) == 2:
             draft.end(NOBODY, phrase("pm.both_lost", "both players lost at once"), "PM-11")
-        elif losers and len(draft.state.side(losers[0]).points) < POINTS_TO_LOSE:
+        elif len(draft.state.side(losers[0]).points) < POINTS_TO_LOSE:
             draft.end(
                 other(losers[0]), phrase("pm.empty_deck", "the losing player has an empty deck"), "PM-11"
             )
-        elif losers:
+        else:
             draft.end(
                 other(losers[0]),
                 phrase(
@@ -149,10 +160,9 @@ def _is_over(draft: Draft) -> bool:
                 ),
                 "PM-11",
             )
-        # PM-42: nobody declares their way to a draw. No more triggers are queued, so that loop runs out.
-        elif draft.flow.fired > triggers.LOOP and not draft.flow.has_triggers_by_hand:
-            draft.end(NOBODY, phrase("pm.loop", "a loop that no player can stop"), "PM-34")
-    return draft.state.result is not None
+    elif loops.is_taken_for_a_loop(draft):
+        loops.stop(draft)
+    return state.result is not None
 
 
 def _offer_answer(draft: Draft) -> None:

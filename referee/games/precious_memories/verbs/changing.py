@@ -18,6 +18,7 @@ from referee.games.precious_memories.rules.scopes import scope_of
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.precious_memories.verbs.targeted import Choose, OnField
 from referee.games.precious_memories.versions import EFFECTS_AS_TEXT
+from referee.games.steps import spend
 from referee.locales.wording import phrase, say
 
 # The most that one change can add or take, which is what the language can spell.
@@ -68,6 +69,7 @@ class Grant(OnField):
 
     def do(self, run: Run) -> None:
         things = run.suited()
+        spend(10 * len(self.boons))
         times = [run.draft.board.amount(boon.times, run.scope) for boon in self.boons]
         settled = [bound(run.draft.board, boon, run.scope, self.target == THIS) for boon in self.boons]
         run.acted_on(things)
@@ -159,6 +161,7 @@ class SetValues(OnField):
 
     def _ending_sooner(self, run: Run, thing: Thing) -> Iterator[tuple[Boon, Lasting]]:
         for change in thing.character.changes if thing.character else ():
+            spend(10)
             lasting = boons.lasting_of(change.lasting)
             is_sooner = _ENDS.get(lasting, MANY) < _ENDS.get(self._counted(run), MANY)
             if change.boon.has in (Has.STATS, Has.FIELD_COST) and change.has_begun and is_sooner:
@@ -257,6 +260,7 @@ class Copy(OnField):
 
 def _changed(run: Run, boon: Boon, lasting: Lasting) -> Event.Changed | None:
     """None if it would be over already."""
+    spend(40)
     changed = Event.Changed(**logged.fields(boon), by=run.effect.seat)
     lasting = lasting.counted(run.effect.seat == run.draft.state.active)
     if lasting is not Lasting.TURN:

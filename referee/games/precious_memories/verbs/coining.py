@@ -17,6 +17,7 @@ from referee.games.precious_memories.rules.run import Run
 from referee.games.precious_memories.rules.things import Thing
 from referee.games.precious_memories.verbs.targeted import OnField
 from referee.games.seats import Seat
+from referee.games.steps import spend
 from referee.locales.wording import phrase, say
 
 # Of one kind in one place.
@@ -115,6 +116,7 @@ class SpendCoins(Verb):
 
     def do(self, run: Run) -> None:
         holders = run.reachable(run.draft.board.targets(Target(cards=self.holders), run.scope), Has.IMMUNE)
+        spend(sum(min(self.count, thing.coins(self.coin.kind)) for thing in holders) // 8)
         coins = [thing for thing in holders for _ in range(min(self.count, thing.coins(self.coin.kind)))]
         if len(coins) > self.count:  # Then they are on several.
             question = phrase("pm.choose", "{effect}.", effect=self)

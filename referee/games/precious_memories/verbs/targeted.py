@@ -15,6 +15,7 @@ from referee.games.precious_memories.rules import triggers
 from referee.games.precious_memories.rules.features import measure_of
 from referee.games.precious_memories.rules.run import Run
 from referee.games.precious_memories.rules.things import Thing
+from referee.games.steps import spend
 from referee.locales.wording import Phrase, phrase, say
 
 _OWN_SIDES = {Player.YOU: Side.YOUR, Player.OPPONENT: Side.OPPOSING}
@@ -168,6 +169,7 @@ def _one_at_a_time(run: Run, question: Phrase, fit: list[Thing], choice: Bound) 
     """For cards that must suit each other. It ends when the player chooses none."""
     cards, chosen = run.step.target.cards, list[Thing]()
     while len(chosen) < choice.most:
+        spend(len(fit) * (1 + len(chosen) // 4))
         fit = [thing for thing in fit if thing not in chosen]
         if total := cards.total:
             left = total.bound.most - sum(measure_of(thing, total.of) for thing in chosen)
@@ -190,6 +192,7 @@ def _one_at_a_time(run: Run, question: Phrase, fit: list[Thing], choice: Bound) 
 def _less(things: Sequence[Thing], places: Iterable[Place]) -> list[Thing]:
     left = list(things)
     for place in places:
+        spend(len(left))
         if taken := next((thing for thing in left if thing.is_at(place)), None):
             left.remove(taken)
     return left

@@ -10,6 +10,7 @@ import io
 import re
 
 from referee.errors import Refusal
+from referee.games.precious_memories.cards.pool import Pool
 from referee.games.precious_memories.cards.sets import catalogue
 from referee.games.precious_memories.game import PreciousMemories
 from referee.games.precious_memories.messages import MAIN, SUPPORT, Flow, Question, View
@@ -68,7 +69,7 @@ class Scene:
         settings = Settings(series_pays=False, shuffles=True, first=NOBODY)
         state = State(
             version,
-            self.cards,
+            Pool(self.cards),
             seed,
             settings,
             (sides["a"], sides["b"]),
