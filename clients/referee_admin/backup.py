@@ -51,15 +51,13 @@ async def back_up(folder: Path, redis_url: str, path: Path) -> Outcome:
     outcome = new_outcome()
     async with data_folder.store_and_keys(folder, redis_url) as (store, checked):
         has_token = (folder / keys.ORGANISER_TOKEN_FILE).exists()
-        secrets = Secrets(
-            keys.stored_keys(folder), keys.load_or_make_organiser_token(folder) if has_token else ""
-        )
+        token, before = keys.load_or_make_organiser_token(folder) if has_token else "", await read_mark(store)
+        secrets = Secrets(keys.stored_keys(folder), token, before.lost_public_keys if before else ())
         with backup_file.writing(path, secrets, outcome.problems) as write:
             async with steady(store):
-                was_marked = await read_mark(store) is not None
                 await _copy_all(store, write, outcome)
                 mark = await read_mark(store)
-            if was_marked and (mark is None or mark.is_restoring or not Mark.of(checked).follows(mark)):
+            if before and (mark is None or mark.is_restoring or not Mark.of(checked).follows(mark)):
                 raise BadInput(
                     say(
                         "Redis at {redis} was emptied, or its keys were changed, during the backup. "

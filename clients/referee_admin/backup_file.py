@@ -34,6 +34,8 @@ class Secrets(NamedTuple):
     keys: Any
     # Empty if the data folder keeps none.
     organiser_token: str
+    # Given up with `adopt-keys`. The archive may have files that they sealed.
+    lost_public_keys: tuple[str, ...] = ()
 
 
 class ArchivedLog(NamedTuple):
@@ -131,7 +133,8 @@ def _opened(path: Path) -> Iterator[tuple[Secrets, gzip.GzipFile]]:
                         version=header["version"],
                     )
                 )
-            yield Secrets(header["keys"], str(header["organiser_token"])), file
+            lost = tuple(map(str, header.get("lost_public_keys", ())))
+            yield Secrets(header["keys"], str(header["organiser_token"]), lost), file
     except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError, TypeError, RecursionError) as error:
         if header is None and not isinstance(error, EOFError | zlib.error):
             raise BadInput(

@@ -9,7 +9,7 @@ from referee.errors import BadInput
 from referee.locales.wording import say
 from referee.log.kinds import spoken
 from referee.service.auth import keys
-from referee.service.auth.mark import Mark, name_of, overwrite_mark, read_mark
+from referee.service.auth.mark import Mark, name_of, overwrite_mark, read_mark, replace_mark
 from referee.service.failures import Archived
 from referee_admin import backup_file, data_folder
 from referee_admin.backup_file import ArchivedLog, Item, count, new_outcome
@@ -35,7 +35,8 @@ async def restore(folder: Path, redis_url: str, path: Path) -> Outcome:
             names = await maintenance.log_names(store)
             for batch in batches(names):
                 await asyncio.gather(*(_check_is_ours(store, name, tips) for name in batch))
-            mark, found = Mark.of(latest), await read_mark(store)
+            mark = Mark.of(latest)._replace(lost_public_keys=secrets.lost_public_keys)
+            found = await read_mark(store)
             if found is not None and found.follows(mark) and not mark.follows(found):
                 raise BadInput(
                     say(
@@ -55,7 +56,13 @@ async def restore(folder: Path, redis_url: str, path: Path) -> Outcome:
             while some := list(islice(items, _RESTORED_AT_ONCE)):
                 await asyncio.gather(*(_put(store, item, outcome) for item in some))
             outcome.problems += (await rebuild_indexes(store)).problems
-        await overwrite_mark(store, mark)
+        if not await replace_mark(store, mark._replace(is_restoring=True), mark):
+            raise BadInput(
+                say(
+                    "Redis at {redis} was emptied or changed during the restore. Run it again.",
+                    redis=name_of(store),
+                )
+            )
     return outcome
 
 

@@ -200,7 +200,8 @@ def seat_tokens(
         terminal.print_json({"seats": [seat._asdict() for seat in seats]})
         return
     for seat in seats:
-        terminal.tell(f"{seat.name}\n  referee play {seat.match_id} --token {seat.token}")
+        terminal.tell(seat.name, "bold")
+        terminal.tell(f"  referee play {seat.match_id} --token {seat.token}")
     if not seats:
         terminal.tell(say("No match is on outside a tournament."))
 
