@@ -80,18 +80,14 @@ def _too_much() -> BadInput:
 
 
 def _open_here(data: bytes) -> workbook.Sheets:
-    import resource
-
     # What the reader says as it crashes is not for the user.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     megabytes = 1 + len(data) // 2**20
-    for what, most in (
-        (resource.RLIMIT_AS, (384 + 128 * megabytes) * 2**20),
-        (resource.RLIMIT_CPU, 5 * megabytes),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        with suppress(ValueError, OSError):  # Not every system has each.
-            resource.setrlimit(what, (most, most))
+    for what, most in (("AS", (384 + 128 * megabytes) * 2**20), ("CPU", 5 * megabytes), ("CORE", 0)):
+        with suppress(ImportError, ValueError, OSError):  # Not every system has each, and Windows has none.
+            import resource
+
+            resource.setrlimit(getattr(resource, f"RLIMIT_{what}"), (most, most))
     try:
         found = workbook.sheets(data)
     except BadInput as error:

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
-from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from referee.locales import wording
 from referee.locales.languages import accepted
@@ -111,7 +110,12 @@ class Connection:
 
     async def _check_health(self) -> bool:
         try:
-            response = await HealthStub(self.channel).Check(HealthCheckRequest(), timeout=_CALL_SECONDS)
+            check = self.channel.unary_unary(
+                "/grpc.health.v1.Health/Check",
+                HealthCheckRequest.SerializeToString,
+                HealthCheckResponse.FromString,
+            )
+            response = await check(HealthCheckRequest(), timeout=_CALL_SECONDS)
         except grpc.aio.AioRpcError as error:
             # A proxy that passes only the referee's own services has at least answered.
             return error.code() in (grpc.StatusCode.UNIMPLEMENTED, grpc.StatusCode.PERMISSION_DENIED)

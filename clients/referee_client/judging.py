@@ -103,13 +103,21 @@ class Judging:
         return list((await self._caller.call(self._stub.PreviewRuling, request)).notes)
 
     async def rule(
-        self, match_id: str, ruling: Ruling, *, previewed_seq: int = 0, request_id: str = ""
+        self,
+        match_id: str,
+        ruling: Ruling,
+        *,
+        previewed_seq: int = 0,
+        unless_it_ends: bool = False,
+        request_id: str = "",
     ) -> pb.RuleResponse:
+        """With `unless_it_ends`, one that would end the match is refused, and `would_end` says how."""
         request = pb.RuleRequest(
             match_id=match_id,
             request_id=request_id or new_request_id(),
             ruling=ruling,
             previewed_seq=previewed_seq,
+            unless_it_ends=unless_it_ends,
         )
         return await self._caller.call(self._stub.Rule, request)
 

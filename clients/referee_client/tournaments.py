@@ -297,10 +297,14 @@ class Tournaments:
         reason: str = "",
         dry_run: bool = False,
         preview_id: str = "",
+        seated: Sequence[str] = (),
         file_options: FileOptions | None = None,
         request_id: str = "",
     ) -> pb.EnterResultsResponse:
-        """`results` is a results file's bytes, or the results themselves."""
+        """`results` is a results file's bytes, or the results themselves.
+
+        With one result, `seated` is the ids of its players, seat a first: it is refused if others sit there.
+        """
         request = pb.EnterResultsRequest(
             tournament_id=tournament_id,
             request_id=request_id or new_request_id(),
@@ -309,6 +313,7 @@ class Tournaments:
             reason=reason,
             dry_run=dry_run,
             preview_id=preview_id,
+            seated=seated,
             file_options=file_options,
         )
         return await self._caller.call(self._stub.EnterResults, request)
@@ -362,9 +367,10 @@ class Tournaments:
         round_number: int = 0,
         dry_run: bool = False,
         preview_id: str = "",
+        seated: Sequence[str] = (),
         request_id: str = "",
     ) -> pb.ClearResultResponse:
-        """Takes back a result by hand, or else reopens the match."""
+        """Takes back a result by hand, or else reopens the match. `seated` is as in `enter_results`."""
         request = pb.ClearResultRequest(
             tournament_id=tournament_id,
             request_id=request_id or new_request_id(),
@@ -373,6 +379,7 @@ class Tournaments:
             table=table,
             dry_run=dry_run,
             preview_id=preview_id,
+            seated=seated,
         )
         return await self._caller.call(self._stub.ClearResult, request)
 
@@ -385,9 +392,10 @@ class Tournaments:
         round_number: int = 0,
         dry_run: bool = False,
         preview_id: str = "",
+        seated: Sequence[str] = (),
         request_id: str = "",
     ) -> pb.ReplayTableResponse:
-        """Sets the table's matches aside, and gives it a new one."""
+        """Sets the table's matches aside, and gives it a new one. `seated` is as in `enter_results`."""
         request = pb.ReplayTableRequest(
             tournament_id=tournament_id,
             request_id=request_id or new_request_id(),
@@ -396,6 +404,7 @@ class Tournaments:
             table=table,
             dry_run=dry_run,
             preview_id=preview_id,
+            seated=seated,
         )
         return await self._caller.call(self._stub.ReplayTable, request)
 

@@ -27,7 +27,10 @@ async def test_a_crowd_is_refused_at_once_and_those_inside_play_on(tmp_path, mon
     program.write_text(f'#!/bin/sh\nulimit -Sn 100; ulimit -Hn 400; exec {processes.REFEREE} "$@"', "utf-8")
     program.chmod(0o700)
     monkeypatch.setattr(processes, "REFEREE", str(program))
-    with processes.ServerProcess(tmp_path / "data", "--console-port", 0) as server, ExitStack() as crowd:
+    with (
+        processes.ServerProcess(tmp_path / "data", "--console-port", 0, cold=True) as server,
+        ExitStack() as crowd,
+    ):
 
         async def has_said(words):
             return words in server.log.read_text("utf-8")

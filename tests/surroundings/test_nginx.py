@@ -144,6 +144,8 @@ async def test_more_streams_than_nginx_carries_and_a_host_header_without_its_por
 async def test_quiet_streams_outlast_a_proxy_that_keeps_cutting_them(service, tmp_path, monkeypatch):
     cutting = {
         "grpc_read_timeout 1h": "grpc_read_timeout 700ms",
+        "client_body_timeout 1h": "client_body_timeout 700ms",
+        "access_log off": f"access_log {tmp_path}/ended.log",
         # However slow the machine is.
         "location / {": "location /grpc.health. { grpc_read_timeout 1h; grpc_pass referee; } location / {",
         "keepalive_requests 100000": "keepalive_requests 3",  # GOAWAY.
@@ -152,10 +154,10 @@ async def test_quiet_streams_outlast_a_proxy_that_keeps_cutting_them(service, tm
     async with behind_nginx(service, tmp_path / "nginx", cutting) as front, AsyncExitStack() as stack:
 
         async def has_cut_both():
-            log = front.log.read_text("utf-8")
+            log = (tmp_path / "ended.log").read_text("utf-8")
             assert not watching.done(), watching.result()
             assert not seated.done(), seated.result()
-            return log.count("/Watch HTTP") >= 4 and "/Play HTTP" in log
+            return min(log.count("/Watch HTTP"), log.count("/Play HTTP")) >= 4
 
         # Less patience than three cuts take.
         stack.push_async_callback((connection := front.connection(patience=1, first_patience=1)).close)

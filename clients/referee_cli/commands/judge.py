@@ -23,6 +23,7 @@ from referee_cli.commands.options import (
 
 if TYPE_CHECKING:
     from referee.v1.dispute_pb2 import Ruling
+    from referee.v1.judge_service_pb2 import RuleResponse
     from referee_client import Referee
 
 app = command_group("Appoint judges, call one, and rule.")
@@ -237,12 +238,25 @@ def rule(
     )
     notes = _said_first(server, token, match, given)
     question = _question(given) or (say("Go ahead?") if notes else "")
-    if question and not (yes or as_json) and sys.stdin.isatty() and not terminal.confirms(question):
-        terminal.warn(say("Nothing was changed."))
-        raise typer.Exit(1)
-    response = remote.official(
-        server, token, lambda referee: referee.judging.rule(match, given, request_id=request_id)
-    )
+    may_ask = not (yes or as_json) and sys.stdin.isatty()
+
+    def send(unless_it_ends: bool) -> "RuleResponse":
+        return remote.official(
+            server,
+            token,
+            lambda referee: referee.judging.rule(
+                match, given, unless_it_ends=unless_it_ends, request_id=request_id
+            ),
+        )
+
+    if question and may_ask:
+        _confirm(question)
+    # A card's effect may end the match too, which only the referee can tell.
+    response = send(unless_it_ends=may_ask and not question)
+    if response.HasField("would_end"):
+        terminal.warn(response.would_end.reason)
+        _confirm(say("That ruling ends the match. Go ahead?"))
+        response = send(unless_it_ends=False)
     listings.show_verdict(response, as_json)
 
 
@@ -282,6 +296,12 @@ def rewind(
         lambda referee: referee.judging.rule(match, given, previewed_seq=preview.seq, request_id=request_id),
     )
     listings.show_verdict(response, as_json)
+
+
+def _confirm(question: str) -> None:
+    if not terminal.confirms(question):
+        terminal.warn(say("Nothing was changed."))
+        raise typer.Exit(1)
 
 
 def _question(ruling: "Ruling") -> str:

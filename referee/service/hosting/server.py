@@ -63,7 +63,6 @@ _OPTIONS = (
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 4_000),
     # A connection that has no use gives its place up. Its client makes another when it next calls.
-    ("grpc.server_handshake_timeout_ms", 1_000 * capacity.SECONDS_TO_SPEAK),
     ("grpc.max_connection_idle_ms", 120_000),
 )
 
@@ -116,6 +115,7 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[Running]:
         *_OPTIONS,
         ("grpc.so_reuseport", int(settings.shares_ports)),
         ("grpc.max_allowed_incoming_connections", settings.max_connections),
+        ("grpc.server_handshake_timeout_ms", round(1_000 * capacity.SECONDS_TO_SPEAK)),
     )
     server = grpc.aio.server(interceptors=[admission], options=options)
     add_MatchServiceServicer_to_server(MatchService(matches, access, feeds, settings.practice), server)

@@ -1,12 +1,14 @@
 """FollowMatch, and what else a judge's page asks of JudgeService."""
 
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from functools import partial
 
 from referee.games.seats import JUDGE, A, B, eyes_of
 from referee.v1 import dispute_pb2 as kinds
 from referee.v1 import judge_service_pb2 as pb
 from referee.v1.dispute_pb2 import Ruling
 from referee.v1.judge_service_pb2_grpc import JudgeServiceStub
+from referee_client import RefereeError
 from tests.support.tournaments import Cup
 
 
@@ -65,8 +67,24 @@ async def test_a_call_names_its_event_and_a_ruling_can_be_held_back_if_it_ends_t
     assert [one.event_name for one in await judge.judging.open_calls()] == ["Cup"]
 
     ruling = Ruling(kind=kinds.RULING_KIND_ROUND_LOSS, reason="Slow", seat=A)
-    request = pb.RuleRequest(match_id=pairing.match_id, ruling=ruling, unless_it_ends=True)
-    first = await judge.connection.call(stub(judge).Rule, request, judge.token)
-    second = await judge.connection.call(stub(judge).Rule, request, judge.token)
+    first = await judge.judging.rule(pairing.match_id, ruling, unless_it_ends=True)
+    second = await judge.judging.rule(pairing.match_id, ruling, unless_it_ends=True)
     assert first.HasField("accepted") and second.HasField("refused")
     assert (second.would_end.winner, second.view.seq) == (B, first.accepted.seq)
+
+
+async def test_a_change_to_a_table_can_be_held_to_the_players_who_were_seen_there(service):
+    cup = await Cup.of(service, 2)
+    (pairing,) = await cup.start()
+    seen = [pairing.id_a, pairing.id_b]
+    for change in (
+        partial(cup.enter, 1, 2, 0, reason="On paper"),
+        partial(cup.tournaments.clear_result, cup.id, 1, "A slip"),
+        partial(cup.tournaments.replay_table, cup.id, 1, "Again"),
+    ):
+        before = await cup.records()
+        with suppress(RefereeError):
+            await change(seated=[seen[0], "3"])
+        assert await cup.records() == before
+        await change(seated=seen)
+        assert await cup.records() > before
