@@ -25,6 +25,11 @@ def run(work: Coroutine[Any, Any, T]) -> T:
         return runner.run(work)
 
 
+def need_unix() -> None:
+    """Before a referee is run. It fails as one of its imports would, but before anything has been made."""
+    import fcntl  # noqa: F401
+
+
 def when_told_to_stop(stop: Callable[[], object]) -> None:
     """By SIGTERM or Ctrl-C."""
     loop = asyncio.get_running_loop()

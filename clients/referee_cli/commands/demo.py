@@ -21,6 +21,7 @@ def demo(
     from referee.games.registry import GAMES, find_game
     from referee_cli.commands.demos.match import demonstrate
 
+    system.need_unix()
     games = [find_game(game)] if game else list(GAMES.values())
     out.mkdir(parents=True, exist_ok=True)
     terminal.out.quiet = as_json

@@ -51,6 +51,7 @@ def serve(
     from referee_admin import serving
     from referee_web.addresses import read_sites
 
+    system.need_unix()
     flags = serving.Flags(
         folder=data_folder.or_default(data),
         redis_url=redis,

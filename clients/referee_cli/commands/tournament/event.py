@@ -45,6 +45,7 @@ def demo(
     from referee.games.registry import find_game
     from referee_cli.commands.demos.tournament import demonstrate
 
+    system.need_unix()
     found = find_game(game)
     out.mkdir(parents=True, exist_ok=True)
     terminal.out.quiet = as_json
