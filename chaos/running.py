@@ -173,6 +173,6 @@ async def _wind_down(outcome: Outcome, store: Store, referees: Referees) -> None
     for process in referees.processes:
         if not process.is_running:
             outcome.findings.append(Finding(Breach.FAILURE, f"{process.log.stem} stopped by itself"))
-        if "Traceback" in process.said:
+        if "Traceback" in process.said or '"stack":' in process.said:
             outcome.findings.append(Finding(Breach.FAILURE, f"{process.log.name} holds a traceback"))
         process.kill()

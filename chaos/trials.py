@@ -36,11 +36,13 @@ class Trial(NamedTuple):
         return len(self.redis_faults) + len(self.referee_faults) + self.referees * self.is_upgraded
 
     def scaled(self, share: float) -> "Trial":
-        """With that share of the actions and faults. A small one keeps the first of each series."""
+        """With that share of the actions and faults. A small one keeps the first of each series; a control, all."""
 
         def resized(series: Sequence[Fault]) -> list[Fault]:
             return list(islice(cycle(series), ceil(share * len(series))))
 
+        if self.must_find:
+            return self._replace(actions=round(share * self.actions))
         return self._replace(
             actions=round(share * self.actions),
             redis_faults=resized(self.redis_faults),
@@ -111,6 +113,13 @@ TRIALS = (
     ),
     # Release 1.0 believed its machine's clock.
     Trial(
-        "old-clock", Layout("single"), 0, 2_000, [], [faults.clock_jumps_ahead], [Breach.EARLY], RELEASE_1_0
+        "old-clock",
+        Layout("single"),
+        0,
+        2_000,
+        [],
+        3 * [faults.clock_jumps_ahead],
+        [Breach.EARLY],
+        RELEASE_1_0,
     ),
 )

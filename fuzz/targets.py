@@ -9,6 +9,7 @@ from fuzz import mutating, samples
 from fuzz.running import Target
 from referee import statements
 from referee.errors import BadInput
+from referee.files import opened
 from referee.games.precious_memories import library, sentences
 from referee.games.precious_memories.effects import parser
 from referee.games.precious_memories.importing import finishing, judging, merging
@@ -17,7 +18,7 @@ from referee.key_files import read_private_key
 from referee.locales.languages import accepted
 from referee.log import holders
 from referee.service.auth.keys import load_keys
-from referee.text import decoding, workbook
+from referee.text import decoding
 from referee.tournament import pins
 from referee.tournament.entry import forms
 from referee.tournament.files import decks, paper, roster
@@ -132,7 +133,7 @@ TARGETS = {
         lambda data: list(library.entries(decoding.decode(data))),
         0.5,
     ),
-    "workbooks": Target(samples.workbooks, mutating.zipped, workbook.sheets),
+    "workbooks": Target(samples.workbooks, mutating.zipped, lambda data: roster.read(opened(data)), 0.05),
     "rosters": Target(lambda: samples.ROSTERS, mutating.text_file, _roster),
     "deck-lists": Target(
         samples.deck_lists, mutating.text_file, lambda data: forms.new_deck(_event(), "", data, None), 0.5

@@ -4,12 +4,11 @@ import os
 from pathlib import Path
 
 from referee.errors import BadInput, TooLarge
-from referee.files import cause_of, read_bytes, text_of
+from referee.files import cause_of, opened, read_bytes, text_of
 from referee.games.precious_memories.importing import from_json, from_sheets
 from referee.games.precious_memories.importing.findings import Fault, Findings, Place
 from referee.games.precious_memories.importing.records import MAX_RECORDS, Record
 from referee.locales.wording import say
-from referee.text import workbook
 from referee.text.typed import quoted
 from referee_cli.cards import SET_BYTES
 
@@ -80,8 +79,8 @@ def given_colour(argument: str) -> Record:
 
 def _records(path: Path, encoding: str, findings: Findings) -> list[Record]:
     data = read_bytes(path, SET_BYTES)
-    if workbook.is_workbook(data):
-        return from_sheets.workbook_records(workbook.sheets(data), str(path), findings)
+    if not isinstance(saved := opened(data), bytes):
+        return from_sheets.workbook_records(saved, str(path), findings)
     text, notes = text_of(data, encoding)
     for note in notes:
         findings.note(say("{clause}.", clause=f"{path}: {note}"))

@@ -66,6 +66,14 @@ def test_a_workbook_gives_the_same_set_as_json(tmp_path, run):
     assert (tmp_path / "set.csv").read_bytes() == first
 
 
+def test_a_workbook_that_crashes_its_reader_is_named(tmp_path, run):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A1"].number_format = -1e18, "yyyy-mm-dd"
+    book.save(tmp_path / "a.xlsx")
+    [problem] = run("a.xlsx", "--json").json["problems"]
+    assert (problem["file"], "damaged" in problem["message"]) == ("a.xlsx", True)
+
+
 def test_nothing_is_written_when_nothing_can_be_read(tmp_path, run):
     (tmp_path / "a.jsonl").write_text(lines(CARD))
     (tmp_path / "b.json").write_text("{}")
