@@ -133,7 +133,7 @@ class Outages:
     def _report_future(self, ahead: int) -> None:
         """One wrong clock leaves its mark on many shards and matches, which is told once."""
         now = self._clock()
-        if now > self._reported or now + ahead > self._reported + 60_000:
+        if now > self._reported or now + ahead > self._reported + 600_000:
             self._reported = now + ahead
             message = "Redis holds times %.1f s in the future, left by a fast clock. Matches' clocks run on"
             report("future", message, ahead)
