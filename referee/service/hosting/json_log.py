@@ -12,7 +12,10 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 # Nothing is meant to log one. This is for an exception's text, which nobody chose.
-_SECRETS = r"\b(?:seat|judge|player|organiser)\.(?:\w+\.)*[0-9a-f]{32,}|(?<=Bearer )\S+|(?<=://)[^\s/]*(?=@)"
+_SECRETS = (
+    r"\b(?:seat|judge|player|organiser|staff|ticket|sign-up)\.(?:[\w-]+\.)*[0-9a-f]{32,}"
+    r"|(?<=Bearer )\S+|(?<=://)[^\s/]*(?=@)"
+)
 _OUR_LOGGERS = ("referee", "referee_admin", "referee_store")
 _MOST_WAITING_LINES = 10_000
 _FLUSH_SECONDS = 2
