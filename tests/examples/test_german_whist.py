@@ -6,8 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from itertools import count
 
 import pytest
@@ -40,11 +39,16 @@ def both(one, two):
         return [future.result() for future in (pool.submit(one), pool.submit(two))]
 
 
-@contextmanager
-def running(*arguments):
-    with subprocess.Popen([REFEREE, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as process:
+@pytest.fixture(params=["the server's", "one without the package"])
+def url(request, example_server):
+    """A console's."""
+    if request.param == "the server's":
+        yield example_server.ready["console"]
+        return
+    command = [REFEREE, "console", "--server", example_server.address, "--port", "0", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield process
+            yield json.loads(process.stdout.readline())["console"]
         finally:
             process.terminate()
 
@@ -85,34 +89,30 @@ def test_a_person_plays_it_in_the_terminal(example_server, client):
     assert (ann.status, " wins: 7 tricks to " in ann.out) == (0, True)
 
 
-@pytest.mark.parametrize("console", ["the server's", "one without the package"])
-async def test_a_person_plays_it_in_the_console(example_server, visit, console):
-    with running("console", "--server", example_server.address, "--port", 0, "--json") as other:
-        url = json.loads(other.stdout.readline())["console"]
-        url = example_server.ready["console"] if console == "the server's" else url
-        page = await visit(link(url, "desk", token=example_server.organiser_token), PHONE, is_private=True)
-        await page.get_by_role("link", name="New match").click()
-        await page.locator("select[name=game]").select_option(label="German Whist")
-        await page.get_by_label("Player A", exact=True).fill("Ann")
-        await page.get_by_label("Practice").check()
-        await page.get_by_role("button", name="Create the match").click()
-        await page.goto(await page.get_by_label("Ann: link").input_value())
-        await expect(page.locator(".near button.face")).to_have_count(13)
-        await expect(page.locator(".far .face.down")).to_have_count(13)
-        assert await fits_its_width(page)
-        for turn in count():
-            await expect(page.locator(".asking, .outcome").first).to_be_visible()
-            if await page.locator(".outcome").count():
-                break
-            seq = await page.locator(".bar").get_attribute("data-seq")
-            if turn % 2:
-                await page.locator(".near button.face").first.click()
-                card = await page.locator(".near [aria-pressed=true]").inner_text()
-                await expect(page.locator(".bar button")).to_have_text([f"play {card}", "Cancel"])
-            await page.locator(".bar button").first.click()
-            await expect(page.locator(".bar")).not_to_have_attribute("data-seq", seq)
-        await expect(page.locator(".outcome")).to_contain_text("7 tricks to")
-        await expect(page.locator(".timeline .game-played").first).to_contain_text("Ann")
+async def test_a_person_plays_it_in_the_console(example_server, visit, url):
+    page = await visit(link(url, "desk", token=example_server.organiser_token), PHONE, is_private=True)
+    await page.get_by_role("link", name="New match").click()
+    await page.locator("select[name=game]").select_option(label="German Whist")
+    await page.get_by_label("Player A", exact=True).fill("Ann")
+    await page.get_by_label("Practice").check()
+    await page.get_by_role("button", name="Create the match").click()
+    await page.goto(await page.get_by_label("Ann: link").input_value())
+    await expect(page.locator(".near button.face")).to_have_count(13)
+    await expect(page.locator(".far .face.down")).to_have_count(13)
+    assert await fits_its_width(page)
+    for turn in count():
+        await expect(page.locator(".asking, .outcome").first).to_be_visible()
+        if await page.locator(".outcome").count():
+            break
+        seq = await page.locator(".bar").get_attribute("data-seq")
+        if turn % 2:
+            await page.locator(".near button.face").first.click()
+            card = await page.locator(".near [aria-pressed=true]").inner_text()
+            await expect(page.locator(".bar button")).to_have_text([f"play {card}", "Cancel"])
+        await page.locator(".bar button").first.click()
+        await expect(page.locator(".bar")).not_to_have_attribute("data-seq", seq)
+    await expect(page.locator(".outcome")).to_contain_text("7 tricks to")
+    await expect(page.locator(".timeline .game-played").first).to_contain_text("Ann")
 
 
 def test_a_tournament_is_played_and_its_bundle_verifies(example_server, with_example, tmp_path):
@@ -128,8 +128,9 @@ def test_a_tournament_is_played_and_its_bundle_verifies(example_server, with_exa
     with ThreadPoolExecutor() as pool:
         person = pool.submit(run, "play", "--token", ann, stdin=ALWAYS_THE_FIRST)
         bot = pool.submit(run, "bot", "--token", bo)
+        # Each try is a process, so they are spaced out.
         while run("finish", event).status:
-            assert not (person.done() or bot.done())
+            assert not wait([person, bot], 0.5, FIRST_COMPLETED).done
     assert (person.result().status, " wins: 7 tricks to " in person.result().out) == (0, True)
     bundle = tmp_path / "cup.jsonl"
     run("export", event, "-o", bundle)

@@ -118,7 +118,7 @@ async def tabs(browser, shared=None):
 
     async with AsyncExitStack() as stack:
         yield open_page
-    assert not faults
+    assert not faults, faults
 
 
 async def fits_its_width(page):

@@ -20,7 +20,6 @@ from referee.games.precious_memories.japanese import phrases, wording
 from referee.games.precious_memories.japanese.reading import compile_text, read
 from referee.games.precious_memories.japanese.wording import japanese
 from tests.referee.games.precious_memories.scenes import HEADER, Scene, outcome
-from tests.referee.games.precious_memories.test_effects import invented_cards
 from tests.referee.games.precious_memories.test_k_on import SCENES
 
 DATA = Path(__file__).parents[5] / "shared" / "data"
@@ -154,12 +153,6 @@ def test_each_built_in_effect_reads_back_from_plain_japanese():
         if card.unsupported is None:
             text = japanese(card.abilities, card.kind)
             assert (read(text, card.kind), "字句" in text) == (card.abilities, False), card.id
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_any_tree_reads_back_from_its_japanese(seed):
-    for card in sets.read_set(HEADER + "".join(invented_cards(Random(seed), 60))).values():
-        assert read(japanese(card.abilities, card.kind), card.kind) == card.abilities, card.definition.effect
 
 
 @needs_data

@@ -14,6 +14,8 @@ from referee.games.precious_memories.cards.readings import data, readings
 from referee.games.precious_memories.cards.sets import built_in, read_set
 from referee.games.precious_memories.effects import logged, parser
 from referee.games.precious_memories.effects.abilities import Abilities
+from referee.games.precious_memories.japanese.reading import read
+from referee.games.precious_memories.japanese.wording import japanese
 from referee.games.precious_memories.versions import LATEST
 from referee.games.seats import JUDGE, A
 from referee.match import views
@@ -57,12 +59,15 @@ def test_each_shipped_effect_is_rendered_as_it_is_written():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_any_tree_reads_back_from_its_english_and_from_its_term(seed):
-    for card in read_set(HEADER + "".join(invented_cards(Random(seed), 100))).values():
+def test_any_tree_reads_back_from_its_english_its_term_and_its_japanese(seed):
+    for at, card in enumerate(read_set(HEADER + "".join(invented_cards(Random(seed), 100))).values()):
         tree = card.abilities
         assert parser.read(str(tree), "card", readings(), LATEST) == tree, card.definition.effect
         assert Abilities.read(tree.term) == tree
         assert card.pinned({}).faults == []
+        # Japanese is much slower to read.
+        if at < 45:
+            assert read(japanese(tree, card.kind), card.kind) == tree, card.definition.effect
 
 
 @pytest.mark.parametrize(
