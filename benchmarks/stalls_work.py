@@ -22,7 +22,7 @@ from referee.v1 import tournament_pb2 as pb
 from referee.v1 import tournament_service_pb2 as service
 from referee.v1.dispute_pb2 import RULING_KIND_DOUBLE_LOSS, Ruling
 from referee.v1.match_service_pb2 import CreateMatchRequest
-from referee_client import Referee
+from referee_client import Referee, RefereeError
 from referee_store.logs import Store
 
 T = TypeVar("T")
@@ -179,6 +179,8 @@ def ask(part: str, size: Size, address: str, console: str, redis_url: str) -> li
                 asker = Asker(size, organiser, console, store)
                 await getattr(asker, part)()
                 return asker.spans
+        except RefereeError as error:
+            raise RuntimeError(error.message) from error  # It can't be pickled.
         finally:
             await store.close()
 
