@@ -5,7 +5,7 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
@@ -83,6 +83,11 @@ async def apart(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         return await asyncio.to_thread(lambda: child.call(work, *arguments))
     finally:
         child.stop()
+
+
+def one_by_one(items: Iterable[T]) -> Iterator[T]:
+    """For C code that takes thousands, such as a message's `extend`: the loop can get in between them."""
+    return (item for item in items)
 
 
 def _in_a_child(work: Callable[..., T], *arguments: object) -> T:

@@ -402,7 +402,7 @@ def _with_holder(state: State, player: Player, holder: Holder, words_hash: str) 
 
 
 def _with_player(state: State, player: Player) -> State:
-    return replace(state, players={**state.players, player.id: player})
+    return _replaced(state, players={**state.players, player.id: player})
 
 
 def _with_fixture(state: State, table: Table, fixture: Fixture) -> State:
@@ -412,12 +412,19 @@ def _with_fixture(state: State, table: Table, fixture: Fixture) -> State:
     if at is None:
         return _with_table(state, table)
     tables = _changed(state.undone[at], table.number - 1, table)
-    return replace(state, undone=_changed(state.undone, at, tables))
+    return _replaced(state, undone=_changed(state.undone, at, tables))
 
 
 def _with_table(state: State, table: Table) -> State:
     tables = _changed(state.rounds[table.round - 1], table.number - 1, table)
-    return replace(state, rounds=_changed(state.rounds, table.round - 1, tables))
+    return _replaced(state, rounds=_changed(state.rounds, table.round - 1, tables))
+
+
+def _replaced(state: State, **changes: object) -> State:
+    """As `replace`, which would take most of the time of a record with thousands of events."""
+    changed = object.__new__(State)
+    vars(changed).update(vars(state), **changes)
+    return changed
 
 
 def _round_with(match_id: str, seating: Sequence[Mapping[str, int]]) -> int | None:

@@ -4,6 +4,7 @@ Runtimes agree on a message's bytes except for the order of a map's entries, so 
 """
 
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from functools import cache
 from hashlib import sha256
 
@@ -22,11 +23,11 @@ def fingerprint(request: Message) -> bytes:
 
     If an earlier release may have stored another hash of it, that one follows: see `hashes_in`.
     """
-    bare = type(request)()
-    bare.CopyFrom(request)
     if "signature" in request.DESCRIPTOR.fields_by_name:
-        bare.ClearField("signature")
-    forms = dict.fromkeys(b"".join(_parts(bare, order)) for order in _ORDERS)
+        request = deepcopy(request)
+        request.ClearField("signature")
+    orders = _ORDERS if _holds_a_map(request) else _ORDERS[:1]
+    forms = dict.fromkeys(b"".join(_parts(request, order)) for order in orders)
     return b"".join(sha256(request.DESCRIPTOR.name.encode() + form).digest() for form in forms)
 
 
@@ -37,23 +38,30 @@ def hashes_in(found: bytes) -> list[bytes]:
 
 def _parts(message: Message, order: Callable[[str], bytes]) -> Iterator[bytes]:
     """Its fields by number, and then those that this release doesn't know."""
-    if not _may_hold_a_map(message.DESCRIPTOR):
+    if not _holds_a_map(message):
         yield message.SerializeToString()
         return
-    unknown = type(message)()
-    unknown.CopyFrom(message)
+    unknown = deepcopy(message)
     for field, value in message.ListFields():
         unknown.ClearField(field.name)
         if field.message_type and field.message_type.GetOptions().map_entry:
             for key in sorted(value, key=order):
                 yield type(message)(**{field.name: {key: value[key]}}).SerializeToString()
-        elif field.message_type and _may_hold_a_map(field.message_type):
+        elif field.message_type:
             for one in value if field.is_repeated else [value]:
                 data = b"".join(_parts(one, order))
                 yield _varint(field.number << 3 | _LENGTH_DELIMITED) + _varint(len(data)) + data
         else:
             yield type(message)(**{field.name: value}).SerializeToString()
     yield unknown.SerializeToString()
+
+
+def _holds_a_map(message: Message) -> bool:
+    return _may_hold_a_map(message.DESCRIPTOR) and any(
+        field.is_repeated or _holds_a_map(value)
+        for field, value in message.ListFields()
+        if field.message_type and _may_hold_a_map(field.message_type)
+    )
 
 
 @cache

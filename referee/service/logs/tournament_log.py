@@ -11,6 +11,7 @@ from referee.tournament.kind import TOURNAMENT
 from referee.tournament.snapshot import Snapshot
 from referee.tournament.state import State
 from referee.v1.tournament_pb2 import TournamentRecord
+from referee.v1.tournament_service_pb2 import Place, Tournament
 from referee_store.logs import Entry
 
 
@@ -52,6 +53,14 @@ class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
         ):
             await self.refresh()
         return self.latest
+
+    async def summary(self) -> Tournament:
+        """The first reader of each record pays for it, which for a large event is too much for the loop."""
+        snapshot = self.latest
+        return snapshot.summary if snapshot.has("summary") else await aside(lambda: snapshot.summary)
+
+    async def place(self, player_id: str) -> Place:
+        return await aside(self.latest.place, player_id)
 
     async def state_before(self, seq: int) -> State:
         """Read again from the start, so only for what is rare."""

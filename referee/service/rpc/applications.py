@@ -90,7 +90,7 @@ class Applications:
             response.refused.CopyFrom(refusal.as_data())
         except BadInput:
             pass  # It has lapsed, and signing up again names the problem.
-        response.tournament.CopyFrom(visit.log.latest.summary)
+        response.tournament.CopyFrom(await visit.log.summary())
         if (found := visit.application) is not None:
             response.application.CopyFrom(self._for_applicant(visit, found))
             is_waiting = found.verdict == PENDING

@@ -63,7 +63,7 @@ class EntryService(EntryServiceServicer):
             return pb.EditPlayerResponse(refused=refusal.as_data())
         except BadInput as error:
             return pb.EditPlayerResponse(problems=uploads.problems_of(error))
-        player = log.latest.place(record.command.edit_player.player_id).player
+        player = (await log.place(record.command.edit_player.player_id)).player
         return pb.EditPlayerResponse(
             player=player, notes=notes if record.events else [say("nothing was new")]
         )
@@ -133,7 +133,7 @@ class EntryService(EntryServiceServicer):
             await self._tournaments.submit(log, sender)
         except Refusal as refusal:
             return pb.SetCheckInResponse(refused=refusal.as_data())
-        return pb.SetCheckInResponse(tournament=log.latest.summary)
+        return pb.SetCheckInResponse(tournament=await log.summary())
 
     async def CheckIn(self, request: pb.CheckInRequest, context: Context) -> pb.CheckInResponse:
         caller = await self._access.caller(context)
@@ -145,9 +145,9 @@ class EntryService(EntryServiceServicer):
             await self._tournaments.find(tournament_id),
             sender_of(caller, request, request.request_id),
         )
-        state, player_id = log.latest.state, request.player or caller.player_id
+        snapshot, player_id = log.latest, request.player or caller.player_id
         if request.player or not is_entrant:
-            player_id = await aside(lambda: view.directory(state).find(player_id).id)
+            player_id = await aside(lambda: snapshot.directory.find(player_id).id)
         if is_entrant and player_id != caller.player_id:
             raise Forbidden(say("A player may only check themselves in."))
         sender.MergeFrom(Command(check_in=Arrival(player_id=player_id)))
@@ -160,7 +160,9 @@ class EntryService(EntryServiceServicer):
                 await self._tournaments.submit(log, sender)
             except Refusal as refusal:
                 refused = refusal.as_data()
-        return pb.CheckInResponse(refused=refused, player=log.latest.place(player_id).player, receipt=receipt)
+        return pb.CheckInResponse(
+            refused=refused, player=(await log.place(player_id)).player, receipt=receipt
+        )
 
     async def ReportResult(
         self, request: pb.ReportResultRequest, context: Context
@@ -177,7 +179,7 @@ class EntryService(EntryServiceServicer):
         sender.report_result.CopyFrom(report)
         sender.DiscardUnknownFields()
         refused, receipt = await self._signed.for_player(log, sender)
-        return pb.ReportResultResponse(refused=refused, pairing=_table_of(caller, log), receipt=receipt)
+        return pb.ReportResultResponse(refused=refused, pairing=await _table_of(caller, log), receipt=receipt)
 
     async def AnswerReport(
         self, request: pb.AnswerReportRequest, context: Context
@@ -187,7 +189,7 @@ class EntryService(EntryServiceServicer):
         answer = ReportAnswer(player_id=caller.player_id, number=request.number, confirms=request.confirm)
         sender.answer_report.CopyFrom(answer)
         refused, receipt = await self._signed.for_player(log, sender)
-        return pb.AnswerReportResponse(refused=refused, pairing=_table_of(caller, log), receipt=receipt)
+        return pb.AnswerReportResponse(refused=refused, pairing=await _table_of(caller, log), receipt=receipt)
 
     async def _change_deck(
         self, caller: Caller, log: TournamentLog, request: pb.ChangeDeckRequest
@@ -225,6 +227,6 @@ class EntryService(EntryServiceServicer):
         return caller, await self._tournaments.find(caller.tournament_id)
 
 
-def _table_of(caller: Caller, log: TournamentLog) -> Pairing | None:
-    place = log.latest.place(caller.player_id)
+async def _table_of(caller: Caller, log: TournamentLog) -> Pairing | None:
+    place = await log.place(caller.player_id)
     return place.pairing if place.HasField("pairing") else None

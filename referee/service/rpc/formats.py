@@ -1,5 +1,6 @@
 """The calls about an event's settings, once it is known who may make them."""
 
+from referee.aside import aside
 from referee.errors import Refusal
 from referee.service.logs.tournament_log import TournamentLog
 from referee.service.logs.tournaments import Tournaments
@@ -33,5 +34,7 @@ async def edit_settings(
         return pb.EditSettingsResponse(refused=refusal.as_data())
     changed = [path for event in record.events for path in event.settings_edited.fields]
     return pb.EditSettingsResponse(
-        tournament=log.latest.summary, changed=changed, notes=editing.notes(log.latest.state, changed)
+        tournament=await log.summary(),
+        changed=changed,
+        notes=await aside(editing.notes, log.latest.state, changed),
     )

@@ -1,11 +1,11 @@
 """The calls that can end a match or replace a result. Each can first be asked what it would do."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from hashlib import sha256
 from typing import NamedTuple, Protocol
 
-from referee.aside import aside
+from referee.aside import aside, one_by_one
 from referee.errors import BadInput, Refusal
 from referee.locales.wording import phrase, say
 from referee.match import officials, versions
@@ -89,9 +89,10 @@ class TableChanges:
         def fill_in(state: State, command: Command) -> None:
             for given in request.results:
                 _check_seated(state, given.round, given.table, request.seated)
-            command.enter_results.CopyFrom(Command.EnterResults(results=reading.results_of(state, request)))
-            for entry in command.enter_results.results:
+            command.enter_results.CopyFrom(Command.EnterResults())
+            for entry in reading.results_of(state, request):
                 entry.result.reason = entry.result.reason or request.reason
+                command.enter_results.results.append(entry)
 
         try:
             done = await self._do(log, sender, request, fill_in)
@@ -101,12 +102,11 @@ class TableChanges:
             return pb.EnterResultsResponse(
                 problems=uploads.problems_of(error), notes=reading.sentences(), layout=reading.layout
             )
-        return pb.EnterResultsResponse(
-            entered=await aside(_entered, done.record),
-            notes=[*done.notes, *reading.sentences()],
-            layout=reading.layout,
-            preview_id=done.preview_id,
+        response = pb.EnterResultsResponse(
+            notes=[*done.notes, *reading.sentences()], layout=reading.layout, preview_id=done.preview_id
         )
+        await aside(response.entered.extend, _entered(done.record))
+        return response
 
     async def finish(
         self, log: TournamentLog, sender: Command, request: pb.FinishTournamentRequest
@@ -118,7 +118,7 @@ class TableChanges:
             done = await self._do(log, sender, request, fill_in)
         except Refusal as refusal:
             return pb.FinishTournamentResponse(refused=refusal.as_data())
-        summary = await aside(lambda: done.snapshot.summary)
+        summary = await log.summary()
         return pb.FinishTournamentResponse(tournament=summary, notes=done.notes, preview_id=done.preview_id)
 
     async def undo(self, kind: str, log: TournamentLog, sender: Command, request: UndoRequest) -> Undone:
@@ -136,7 +136,7 @@ class TableChanges:
             done = await self._do(log, sender, request, fill_in)
         except Refusal as refusal:
             return Undone(refusal.as_data())
-        return Undone(None, await aside(lambda: done.snapshot.summary), done.notes, done.preview_id)
+        return Undone(None, await log.summary(), done.notes, done.preview_id)
 
     async def has_ruled(self, match: Setup, ruling: log_pb2.Command) -> bool:
         """Whether this is a retry of `rule`."""
@@ -220,14 +220,14 @@ class _Attempt:
     def rehearse(self, state: State, sender: Command) -> TournamentRecord:
         record = TournamentRecord(command=sender)
         self.fill_in(state, record.command)
-        record.events.extend(decide(state, record.command))
+        record.events.extend(one_by_one(decide(state, record.command)))
         self.check(record.events)
         return record
 
 
-def _entered(record: TournamentRecord) -> list[TableResult]:
+def _entered(record: TournamentRecord) -> Iterator[TableResult]:
     changed = {(one.settled.round, one.settled.table) for one in record.events}
-    return [entry for entry in record.command.enter_results.results if (entry.round, entry.table) in changed]
+    yield from (one for one in record.command.enter_results.results if (one.round, one.table) in changed)
 
 
 def _check_seated(state: State, round_number: int, number: int, seen: Sequence[str]) -> None:

@@ -106,7 +106,7 @@ class Changes:
         except Refusal as refusal:
             return pb.FreePlaceResponse(refused=refusal.as_data())
         await self._signed.free_seats(log, command)
-        return pb.FreePlaceResponse(player=log.latest.place(command.free_place.player_id).player)
+        return pb.FreePlaceResponse(player=(await log.place(command.free_place.player_id)).player)
 
     async def close_entries(self, log: TournamentLog, sender: Command) -> pb.CloseEntriesResponse:
         sender.close_entries.SetInParent()
@@ -114,7 +114,7 @@ class Changes:
             await self._tournaments.submit(log, sender)
         except Refusal as refusal:
             return pb.CloseEntriesResponse(refused=refusal.as_data())
-        return pb.CloseEntriesResponse(tournament=log.latest.summary)
+        return pb.CloseEntriesResponse(tournament=await log.summary())
 
     async def preview(
         self, log: TournamentLog, sender: Command, request: pb.PreviewRoundRequest
@@ -173,7 +173,7 @@ class Changes:
             await self._tournaments.submit(log, sender, fill_in)
         except Refusal as refusal:
             return pb.MoveDeadlineResponse(refused=refusal.as_data())
-        return pb.MoveDeadlineResponse(tournament=log.latest.summary, notes=league.notes(log.latest.state))
+        return pb.MoveDeadlineResponse(tournament=await log.summary(), notes=league.notes(log.latest.state))
 
     def with_token(self, state: State, player: Player) -> pb.TournamentPlayer:
         shown = view.player(state, player)
