@@ -58,6 +58,10 @@ class Release:
         """Series, undoing, staff and leagues came with it."""
         return (self.source / "proto/referee/v1/entry_service.proto").exists()
 
+    @property
+    def can_rotate_its_secret(self) -> bool:
+        return (self.source / "clients/referee_admin/rekeying.py").exists()
+
     def ask(self, *arguments: str | Path) -> Any:
         """What `referee … --json` prints, whether its answer is yes or no."""
         ran = subprocess.run([self.command, *arguments, "--json"], capture_output=True, env=self.environment)

@@ -19,6 +19,7 @@ RELEASES = sorted(path for path in (ROOT / "tests/frozen").iterdir() if not path
 # By name, so that a folder which lacks its library fails.
 WITH_LIBRARY = [path for path in RELEASES if path.name not in ("1.0", "1.1")]
 WITH_SIGNED_PLAY = [path for path in WITH_LIBRARY if path.name != "1.2"]
+WITH_ROTATED_SECRET = [path for path in WITH_SIGNED_PLAY if path.name not in ("1.3", "1.4")]
 # Sentences of a view that read otherwise today.
 REWORDED = {"the opponent has 7 point cards": "the losing player has 7 point cards"}
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -97,6 +98,17 @@ async def test_its_store_opens_whole_and_play_goes_on(release, source, tmp_path,
         if release in WITH_SIGNED_PLAY:
             await assert_commitment_opens(server.address, release / "signed", facts["signed"])
             await assert_league_is_whole(server.address, release / "day/tournament.jsonl", facts["day"])
+
+
+@pytest.mark.parametrize("release", WITH_ROTATED_SECRET, ids=lambda path: path.name)
+def test_its_keys_with_a_changed_secret_take_the_new_tokens_alone(release, tmp_path, redis_program):
+    facts, data = facts_of(release), shutil.copytree(release / "data", tmp_path / "data")
+    shutil.copy(release / "rotated-keys.json", data / "keys.json")
+    live = facts["live"]["match_id"]
+    new = [seat["token"] for seat in facts["rotated"] if seat["match_id"] == live]
+    with ServerProcess(data) as server:
+        views = [server.run("view", live, "--token", token) for token in (*new, *facts["live"]["tokens"])]
+    assert [view.status for view in views] == [0, 0, 3, 3]
 
 
 async def assert_league_is_whole(address, bundle, facts):

@@ -3,6 +3,7 @@
 import asyncio
 import csv
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -46,11 +47,20 @@ async def make_formats(release: Release, folder: Path) -> None:
                 facts["day"] = await make_day(organiser, folder / "day/tournament.jsonl")
             release.ask("admin", "backup", folder / "backup.jsonl.gz", "--data", data)
         keep_data(data, folder)
+        if release.can_rotate_its_secret:
+            facts["rotated"] = _rotate_secret(release, data, folder / "rotated-keys.json")
     facts["views"] = {game: _replay(release, folder / f"{game}.jsonl") for game in facts["matches"]}
     (folder / "facts.json").write_text(json.dumps(facts, indent=1) + "\n")
     names = json.loads(release.python((ROOT / "corpus/names.py").read_text(encoding="utf-8")))
     (folder / "names.txt").write_text("".join(f"{name}\n" for name in names), encoding="utf-8")
     _describe_protocol(release, folder / "proto.binpb")
+
+
+def _rotate_secret(release: Release, data: Path, kept: Path) -> Any:
+    """Returns the seats' new tokens."""
+    release.ask("admin", "rotate-secret", "--data", data, "--yes")
+    shutil.copy(data / "keys.json", kept)
+    return release.ask("admin", "seat-tokens", "--data", data)["seats"]
 
 
 def _import_cards(release: Release, source: Path, card_set: Path) -> Any:
