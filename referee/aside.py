@@ -5,7 +5,7 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
@@ -85,9 +85,11 @@ async def apart(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         child.stop()
 
 
-def one_by_one(items: Iterable[T]) -> Iterator[T]:
-    """For C code that takes thousands, such as a message's `extend`: the loop can get in between them."""
-    return (item for item in items)
+def one_by_one(items: list[T]) -> Iterator[T]:
+    """Empties the list. To copy or to free thousands of messages in one call would hold the GIL."""
+    items.reverse()
+    while items:
+        yield items.pop()
 
 
 def _in_a_child(work: Callable[..., T], *arguments: object) -> T:

@@ -1,5 +1,6 @@
 """A table's result, as a tournament counts it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from referee.games.seats import NOBODY, A, Seat, other
@@ -43,8 +44,13 @@ def is_draw(result: Result) -> bool:
 
 def from_seat(result: Result, seat: Seat) -> Result:
     """The result as it would read had `seat` been seat a."""
-    if seat == A:
-        return result
+    return result if seat == A else _turned(result.SerializeToString())
+
+
+# An event has few different results, and freeing a message for each of its tables would hold the GIL.
+@lru_cache(maxsize=256)
+def _turned(data: bytes) -> Result:
+    result = Result.FromString(data)
     score = result.score
     return Result(
         winner=result.winner and other(result.winner),

@@ -90,7 +90,7 @@ class TableChanges:
             for given in request.results:
                 _check_seated(state, given.round, given.table, request.seated)
             command.enter_results.CopyFrom(Command.EnterResults())
-            for entry in reading.results_of(state, request):
+            for entry in one_by_one(reading.results_of(state, request)):
                 entry.result.reason = entry.result.reason or request.reason
                 command.enter_results.results.append(entry)
 
