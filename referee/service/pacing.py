@@ -7,8 +7,10 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from typing import TypeVar, TypeVarTuple
-from weakref import WeakKeyDictionary
+from contextlib import suppress
+from itertools import chain
+from typing import Any, TypeVar, TypeVarTuple
+from weakref import WeakKeyDictionary, finalize
 
 from referee.aside import aside
 from referee.games.steps import NeedsLonger, quickly
@@ -23,6 +25,7 @@ _SLICE_SECONDS = 0.003
 _AT_THE_FRONT = 32
 # Enough to share a write to disk, and few enough that their steps in one turn are soon done.
 _AT_ONCE = 8
+_FREED_AT_ONCE = 500
 
 
 class _Pacer:
@@ -84,6 +87,23 @@ async def few_at_once(work: Callable[[Item], Awaitable[T]], items: Iterable[Item
     finally:
         waiting.clear()
     return [outcomes[at] for at in range(len(outcomes))]
+
+
+def free_gradually(owner: object, *lists: list[Any]) -> None:
+    """What the lists hold when their owner goes. To free the longest match's past at once is a stall."""
+    loop = asyncio.get_running_loop()
+
+    def free_some(items: list[Any]) -> None:
+        del items[-_FREED_AT_ONCE:]
+        if items:
+            loop.call_soon(free_some, items)
+
+    def begin() -> None:
+        if sum(map(len, lists)) > _FREED_AT_ONCE:
+            with suppress(RuntimeError):  # The loop has closed.
+                loop.call_soon_threadsafe(free_some, [*chain(*lists)])
+
+    finalize(owner, begin)
 
 
 async def here_or_aside(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:

@@ -16,6 +16,8 @@ from referee.aside import aside
 from referee.collector import WholePass, short_collections
 from referee.locales.wording import language, speaking
 from referee.long_calls import long_call
+from referee.match.history import History
+from referee.service.pacing import few_at_once, free_gradually
 from referee.tournament.formats import matching
 from tests.referee.tournament.event import Event
 from tests.support.service import eventually
@@ -80,3 +82,29 @@ async def test_a_collection_passes_over_what_outlived_the_last_until_a_whole_pas
     quiet, busy = 0.01, 0.5
     asked = [(10, 110, quiet), (10, 130, quiet), (10, 900, busy), (9_000, 150, busy), (9_000, 210, busy)]
     assert [last.is_due_again(*one) for one in asked] == [False, True, False, False, True]
+
+
+async def test_a_long_past_is_freed_over_many_turns_and_many_jobs_are_begun_few_at_once():
+    history = History()
+    history.records += [set() for _ in range(2_000)]
+    alive = [weakref.ref(one) for one in history.records]
+    free_gradually(history, history.records)
+    del history
+    left = []
+    for _ in range(6):
+        left.append(sum(one() is not None for one in alive))
+        await asyncio.sleep(0)
+    assert left == [2_000, 1_500, 1_000, 500, 0, 0]
+
+    running, crowds = set(), []
+
+    async def doubled(number):
+        running.add(number)
+        crowds.append(len(running))
+        for _ in range(number % 3 + 1):
+            await asyncio.sleep(0)
+        running.remove(number)
+        return 2 * number
+
+    assert await few_at_once(doubled, range(50)) == list(range(0, 100, 2))
+    assert max(crowds) <= 8

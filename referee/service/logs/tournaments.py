@@ -107,7 +107,7 @@ class Tournaments:
             is_private = record.command.WhichOneof("kind") in ("registration", "edit_player")
             record.command.request_hash = (concealed if is_private else plain)[0]
             record.rules_version = version_for(snapshot, record.command)
-            record.events.extend(one_by_one(TOURNAMENT.decide(snapshot, record, now)))
+            record.events.extend(one_by_one([*TOURNAMENT.decide(snapshot, record, now)]))
             if check is not None:
                 check(record.events)
 
