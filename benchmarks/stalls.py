@@ -9,6 +9,7 @@ other process asks, and a third plays a table, with an action every 10 ms.
 import argparse
 import asyncio
 import multiprocessing
+import resource
 import tempfile
 import time
 from collections.abc import Iterable
@@ -113,6 +114,9 @@ async def measure(folder: Path, size: Size, parts: list[str]) -> None:
                         for span in await asking:
                             print(row(span, holds, waits), flush=True)
                 await connection.close()
+                # Redis and the clients are still running, so they don't count.
+                largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(f"\nThe largest child process took {largest / 1e3:.0f} MB.")
 
 
 def main() -> None:
