@@ -33,6 +33,8 @@ _LAUNCHING = {
     "chromium": {"args": _ARGUMENTS},
     "firefox": {"channel": "moz-firefox", "firefox_user_prefs": _PREFERENCES},
 }
+# Firefox reports it as if a script had failed, whenever a page is left or cut off at that moment.
+_BROKEN_SOCKET = re.compile(r"connection to (the server at )?wss?://")
 # Would run, or show as markup, in a page that took it for HTML.
 MARKUP = "<img src=x onerror=alert(1)></script><b id=planted>"
 # Not a part of an id, a flag or an address.
@@ -94,6 +96,10 @@ async def tabs(browser, shared=None):
     """
     faults = []
 
+    def on_error(error):
+        if not _BROKEN_SOCKET.search(error.message):
+            faults.append(error.stack or error.message)
+
     def on_console(message):
         if "Content Security Policy" in message.text.replace("-", " ") or "Trusted" in message.text:
             faults.append(message.text)
@@ -101,7 +107,7 @@ async def tabs(browser, shared=None):
     def watch(page):
         stack.push_async_callback(page.close)
         page.set_default_timeout(_PATIENCE_MS)
-        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+        page.on("pageerror", on_error)
         page.on("console", on_console)
         page.on("popup", watch)
         return page
