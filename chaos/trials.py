@@ -36,7 +36,7 @@ class Trial(NamedTuple):
         return len(self.redis_faults) + len(self.referee_faults) + self.referees * self.is_upgraded
 
     def scaled(self, share: float) -> "Trial":
-        """With that share of the actions and faults. A small one keeps the first of each series; a control, all."""
+        """With that share of the actions and faults: the first of each series. A control keeps all."""
 
         def resized(series: Sequence[Fault]) -> list[Fault]:
             return list(islice(cycle(series), ceil(share * len(series))))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from referee.errors import BadInput
 from referee.locales.wording import say
+from referee.long_calls import long_call
 from referee.text import legacy
 from referee.text.prose import joined
 from referee.text.typed import quoted
@@ -18,7 +19,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_LINE_END = re.compile(r"\r\n|\r|\n")
+# Beyond this, one search for an encoding holds the GIL for too long.
+_QUICK_BYTES = 256 * 1024
 _BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f][^\s,;\"]{0,20}")
 # People call Windows' own encodings by the names of the standards that they extend.
 _AS_SAVED = {"shift_jis": "cp932", "windows_31j": "cp932", "utf_8_sig": "utf_8", "latin_1": "cp1252"}
@@ -33,6 +35,10 @@ class Decoded(NamedTuple):
 
 def read(data: bytes, encoding: str = "") -> Decoded:
     """A byte order mark decides; then `encoding`; then Unicode; then a guess. Raises BadInput."""
+    return long_call(_read, data, encoding) if len(data) > _QUICK_BYTES else _read(data, encoding)
+
+
+def _read(data: bytes, encoding: str) -> Decoded:
     given = _codec(encoding) if encoding else ""
     marked = _marked(data)
     known = marked or given or _unmarked(data)
@@ -73,7 +79,7 @@ def is_unicode(data: bytes) -> bool:
 
 def lines(text: str) -> list[str]:
     """Splits as an editor does, so that line numbers agree with it: `str.splitlines` splits at more."""
-    return _LINE_END.split(text.removeprefix("\ufeff"))
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def _marked(data: bytes) -> str:

@@ -4,7 +4,11 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from fuzz.samples import ROOT
+from fuzz.targets import TARGETS
+from referee.errors import BadInput
 
 _BROKEN_PARSER = """
 import json, os
@@ -36,3 +40,17 @@ def test_a_short_run_finds_nothing(tmp_path):
 def test_a_hang_a_crash_and_a_blow_up_are_seen():
     found = sorted(fault.partition(" at ")[0] for fault in json.loads(run("-c", _BROKEN_PARSER).stdout))
     assert found == ["MemoryError", "it hangs", "the process dies with status -6"]
+
+
+@pytest.mark.parametrize(
+    ("target", "data"),
+    [
+        ("connect-json", b'{"settings":{"format":Infinity}}'),
+        ("receipts", b'{"signature":"00","seat":"\\ud800"}'),
+        ("receipts", b'{"signature":"00","seat":Infinity}'),
+    ],
+)
+def test_what_once_failed_is_refused(target, data, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(BadInput):
+        TARGETS[target].read(data)

@@ -1,5 +1,6 @@
 """Printed text in one spelling, cut into sentences."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,6 +8,8 @@ from typing import NamedTuple
 _CLOSERS = {"「": "」", "『": "』", "【": "】"}
 # Patterns use the narrow brackets for themselves.
 _SAME = str.maketrans("[]()▸►▷▹−―‐〈〉<>≪≫｡", "［］（）▶▶▶▶---《》《》《》。")
+# A kana and its voicing mark, as macOS and half-width katakana keep them apart.
+_VOICED = re.compile("[ぁ-ヾｦ-ﾝ][\u3099\u309aﾞﾟ]")
 _NESTING = {"〔": 1, "（": 1, "〕": -1, "）": -1}
 
 
@@ -25,6 +28,7 @@ class Sentence(NamedTuple):
 
 def sentences(printed: str) -> Iterator[Sentence]:
     """A timing starts a new one, even with no full stop before it."""
+    printed = _VOICED.sub(lambda pair: unicodedata.normalize("NFKC", pair[0]), printed)
     letters: list[tuple[str, int]] = []
     closers: list[str] = []
     depth, starts_line = 0, True

@@ -1,6 +1,7 @@
 """From the public data's records to a card set. The cards' wording is our own."""
 
 import json
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -349,3 +350,8 @@ def test_a_written_effect_that_drops_a_printed_mark_is_used_with_a_note():
     result = imported(lines(card(text=f"〔EXカード〕{UNKNOWN}", effect=WRITTEN)))
     assert (result.problems, result.cards[ID].effect) == ([], WRITTEN)
     assert f"{ID}: its effect lacks 'EX.'" in result.notes
+
+
+def test_a_voicing_mark_may_stand_apart_from_its_kana():
+    for text in (unicodedata.normalize("NFD", DRAWS), DRAWS.replace("カード", "ｶｰﾄﾞ")):
+        assert judge(Text(text, "character", "花")).effect == "When this enters, draw 2 cards."
