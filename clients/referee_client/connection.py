@@ -165,6 +165,16 @@ class Connection:
             finally:
                 call.cancel()
 
+    async def follow_changes(
+        self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Request, token: str
+    ) -> AsyncIterator[Response]:
+        """A stream that begins with the present, which is no news after a break unless it has changed."""
+        last = None
+        async for response in self.follow(method, lambda: request, token):
+            if response != last:
+                last = response
+                yield response
+
     async def collect(
         self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Request, token: str
     ) -> list[Response]:

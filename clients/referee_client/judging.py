@@ -82,8 +82,8 @@ class Judging:
 
     async def watch_calls(self) -> AsyncIterator[list[pb.OpenCall]]:
         """The open calls, oldest first, now and whenever they change."""
-        async for response in self._connection.follow(
-            self._stub.WatchCalls, pb.WatchCallsRequest, self._token
+        async for response in self._connection.follow_changes(
+            self._stub.WatchCalls, pb.WatchCallsRequest(), self._token
         ):
             yield list(response.calls)
 

@@ -82,7 +82,7 @@ class Tournaments:
     def watch(self, tournament_id: str = "") -> AsyncIterator[pb.WatchTournamentResponse]:
         """As `get`, now and whenever it changes, until the event is over."""
         request = pb.WatchTournamentRequest(tournament_id=tournament_id)
-        return self._connection.follow(self._stub.WatchTournament, lambda: request, self._token)
+        return self._connection.follow_changes(self._stub.WatchTournament, request, self._token)
 
     async def my_matches(
         self, on_shut_out: Callable[[str], None] | None = None

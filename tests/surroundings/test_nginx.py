@@ -165,8 +165,15 @@ async def test_quiet_streams_outlast_a_proxy_that_keeps_cutting_them(service, tm
         watch = await stack.enter_async_context(aclosing(Referee(connection).watch(match.id, after_seq=1)))
         watching = asyncio.ensure_future(anext(watch))
         seat = await stack.enter_async_context(await Referee(connection, match.a.token).sit(match.id))
+        calls = await stack.enter_async_context(
+            aclosing(Referee(connection, service.organiser.token).judging.watch_calls())
+        )
+        assert await anext(calls) == []
+        called = asyncio.ensure_future(anext(calls))
         seated = asyncio.ensure_future(seat.reach(2))
         await eventually(has_cut_both)
         connection.patience = 60
         assert (await seat.act("hit 6")).accepted
         assert (await watching).seq == (await seated).seq == 2
+        await match.a.judging.call(match.id, "Help")
+        assert len(await called) == 1
