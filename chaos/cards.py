@@ -14,7 +14,7 @@ from referee_client.connection import new_request_id
 
 GAME = "precious-memories"
 DECK = printed.DECK
-_ACTIONS_BETWEEN_LOADS = 4_000
+_ACTIONS_BETWEEN_LOADS = 8_000
 _TRIES = 10
 
 

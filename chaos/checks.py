@@ -73,10 +73,12 @@ def check_match(testimony: Testimony, evidence: bytes | None, public_key: str) -
             found.append(Finding(Breach.UNVERIFIED, f"it stands unfinished at record {len(records)}"))
     for witness in testimony.witnesses:
         found += _of_stream(witness, history)
+    is_precious = any(record.command.begin.game == "precious-memories" for record in records[:1])
     return Checked(
         [Finding(breach, f"match {testimony.match_id}: {detail}") for breach, detail in found],
         history.latest.result if history.states else None,
         {
+            "records of Precious Memories": len(records) * is_precious,
             "signed matches": any(record.command.begin.signed for record in records[:1]),
             "declarations": sum(one.command.action.notation.startswith("declare") for one in records),
             "records seen on streams": sum(len(witness.sightings) for witness in testimony.witnesses),

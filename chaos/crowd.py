@@ -18,7 +18,7 @@ from referee.v1.seat_pb2 import VIEWER_SPECTATOR
 from referee_client import RefereeError
 
 # Shares of the matches. A Precious Memories match is several times as long as the other game's.
-_PRECIOUS_MEMORIES = 0.05
+_PRECIOUS_MEMORIES = 0.04
 _SIGNED = 0.08
 _LEFT_TO_TIME_OUT = 0.25
 _WITH_A_LONG_CLOCK = 0.5

@@ -22,6 +22,8 @@ _STALE = 0.01
 # Shares of the chances to declare what a card does, and of the opponent's declarations.
 _DECLARED = 0.15
 _DISPUTED = 0.3
+# A longer match is conceded, so that no trial waits long for its last one.
+_MOST_RECORDS = 250
 
 
 class Player:
@@ -67,6 +69,8 @@ class Player:
         rng, game = self._rng, view.precious_memories
         if view.HasField("lobby"):
             return view.prompt.legal[0]
+        if view.seq > _MOST_RECORDS:
+            return Action(notation="concede")
         if game.HasField("declaration"):
             return Action(notation="no" if rng.random() < _DISPUTED else "yes")
         if game.declarable and rng.random() < _DECLARED:
