@@ -94,7 +94,7 @@ class Table:
                     self._move_to(self._next_seats)
                     self._next_seats, counts_for = [], self.round
                 sent = time.monotonic()
-                concedes = self.concedes_after is not None and due >= self.concedes_after
+                concedes = self.concedes_after is not None and sent >= self.concedes_after
                 view = await self._act(rng, concedes and bool(counts_for))
                 self.actions.append((due, time.monotonic() - due))
                 if concedes:
