@@ -20,6 +20,7 @@ from referee_client import Referee
 
 _TABLE_MS, _VIEWER_SECONDS, _MEGABYTES = 100, 3, 1_000
 _SAMPLE_SECONDS = 0.25
+_SAMPLES_A_FAMILY = 12
 
 
 @contextmanager
@@ -45,12 +46,21 @@ def _console(referee: Server) -> Iterator[Server]:
 
 async def _follow_memory(parts: dict[str, Server], peaks: dict[str, float]) -> None:
     while True:
-        for name, server in parts.items():
-            # Finding its children is slow.
-            with suppress(psutil.NoSuchProcess):
-                family = [server.process, *await asyncio.to_thread(server.process.children, recursive=True)]
-                peaks[name] = max(peaks.get(name, 0), sum(one.memory_info().rss for one in family) / 1e6)
-        await asyncio.sleep(_SAMPLE_SECONDS)
+        # Finding children is slow.
+        families = {
+            name: [server.process, *await asyncio.to_thread(server.process.children, recursive=True)]
+            for name, server in parts.items()
+        }
+        for _ in range(_SAMPLES_A_FAMILY):
+            for name, family in families.items():
+                peaks[name] = max(peaks.get(name, 0), sum(map(_megabytes, family)))
+            await asyncio.sleep(_SAMPLE_SECONDS)
+
+
+def _megabytes(process: psutil.Process) -> float:
+    with suppress(psutil.NoSuchProcess):
+        return float(process.memory_info().rss) / 1e6
+    return 0
 
 
 def _row(what: str, figure: str, target: str = "", is_met: bool = True) -> None:

@@ -34,7 +34,6 @@ class _Board:
         self._stub = TournamentServiceStub(connection.channel)
         self._event = event
         self._seq = 0
-        self._ranked = pb.GetStandingsResponse()
         self.reading = asyncio.create_task(self._keep_reading())
         self.reading.add_done_callback(self._tell_of_failure)
 
@@ -62,12 +61,12 @@ class _Board:
         is_due = now.open_tables and time.monotonic() - self.looked_at > _LOOK_AT_TABLES_SECONDS
         if now.seq == self._seq and not is_due:
             return False
-        if now.seq != self._seq:
-            request = pb.GetStandingsRequest(tournament_id=event, with_bracket=True)
-            self._ranked = await call(stub.GetStandings, request, "")
-        live = (await call(stub.GetRound, pb.GetRoundRequest(tournament_id=event), "")).round
+        ranked, live = await asyncio.gather(
+            call(stub.GetStandings, pb.GetStandingsRequest(tournament_id=event, with_bracket=True), ""),
+            call(stub.GetRound, pb.GetRoundRequest(tournament_id=event), ""),
+        )
         looked_at = time.monotonic()
-        self.edition = await aside(Edition, now, self._ranked, live, self.edition)
+        self.edition = await aside(Edition, now, ranked, live.round, self.edition)
         self._seq, self.looked_at = now.seq, looked_at
         return True
 

@@ -99,10 +99,6 @@ class Snapshot:
         return {table.player(seat) for table in self.state.tables() for seat in table.forfeited}
 
     @_Kept
-    def players_by_number(self) -> Mapping[int, Player]:
-        return {player.number: player for player in self.state.players.values()}
-
-    @_Kept
     def matches(self) -> Mapping[str, tuple[str, str]]:
         """The ids of each one's players, by round and table, with those of rounds taken back first."""
         tables = (*self.state.abandoned, *self.state.tables())

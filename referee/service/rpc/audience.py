@@ -14,7 +14,9 @@ from referee.service.rpc import live_round
 from referee.service.rpc.open_calls import OpenCalls
 from referee.sharing import EVER, Shared, arrived
 from referee.tournament import answers
+from referee.tournament.names import Directory
 from referee.tournament.snapshot import Snapshot
+from referee.tournament.state import Player
 from referee.v1 import tournament_service_pb2 as pb
 
 T = TypeVar("T")
@@ -44,11 +46,13 @@ class Audience:
         await self._built(snapshot, "places", _prepare)
         return snapshot
 
+    async def directory(self, snapshot: Snapshot) -> Directory[Player]:
+        return await self._built(snapshot, "directory", lambda one: one.directory)
+
     async def standings(self, request: pb.GetStandingsRequest) -> Serialised:
         event, player_id = request.tournament_id, ""
         if request.explain:
-            snapshot = (await self.current(event)).latest
-            players = await self._built(snapshot, "directory", lambda one: one.directory)
+            players = await self.directory((await self.current(event)).latest)
             player_id = players.find(request.explain).id
         return await self._answer(event, answers.standings, player_id, request.with_bracket)
 

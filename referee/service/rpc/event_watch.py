@@ -107,7 +107,7 @@ class EventWatch:
     ) -> AsyncGenerator[WatchTournamentResponse]:
         is_own = caller.tournament_id == log.latest.state.setup.tournament_id
         watcher, sent = _Watcher(caller.player_id if is_own else "", not skip_counts), None
-        replaced = -1
+        confirmed = None
         with self._feeds.admit(log.name, caller), self._joined(log, watcher):
             while sent is None or not sent.state.over:
                 watcher.woken.clear()
@@ -121,9 +121,9 @@ class EventWatch:
                 sent = await self._audience.prepared(await self._reconciler.settle(log))
                 # This very log says when its own players' tokens are replaced, which spares a reading.
                 own = sent.state.players.get(watcher.player_id)
-                if own is None or own.tokens_replaced != replaced:
+                if own is None or own is not confirmed:
                     await self._access.confirm(caller)
-                    replaced = own.tokens_replaced if own else -1
+                    confirmed = own
                 await pace()
                 watcher.outline = news.outline(sent)
                 yield WatchTournamentResponse(tournament=sent.summary, place=place_of(caller, sent))

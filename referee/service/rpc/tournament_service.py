@@ -2,9 +2,12 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from functools import partial
+from typing import Any
 
 from google.protobuf.message import Message
 
+from referee import limits
 from referee.aside import aside
 from referee.errors import BadInput
 from referee.locales.wording import say
@@ -62,9 +65,9 @@ class TournamentService(TournamentServiceServicer):
     async def CreateTournament(
         self, request: pb.CreateTournamentRequest, context: Context
     ) -> pb.CreateTournamentResponse:
-        sender = sender_of(await self._organiser(context, SERVER), request, request.request_id)
+        sender = await self._organisers_command(context, SERVER, request)
         log = await self.tournaments.create(sender, request.settings)
-        return pb.CreateTournamentResponse(tournament=log.latest.summary)
+        return pb.CreateTournamentResponse(tournament=await log.summary())
 
     async def ListFormats(self, request: pb.ListFormatsRequest, context: Context) -> pb.ListFormatsResponse:
         await self._access.caller(context)
@@ -73,7 +76,7 @@ class TournamentService(TournamentServiceServicer):
     async def EditSettings(
         self, request: pb.EditSettingsRequest, context: Context
     ) -> pb.EditSettingsResponse:
-        sender = sender_of(await self._organiser(context, request.tournament_id), request, request.request_id)
+        sender = await self._organisers_command(context, request.tournament_id, request)
         log = await self.reconciler.current(request.tournament_id)
         return await formats.edit_settings(self.tournaments, log, sender, request.edit)
 
@@ -117,7 +120,7 @@ class TournamentService(TournamentServiceServicer):
     async def RegisterPlayers(
         self, request: pb.RegisterPlayersRequest, context: Context
     ) -> pb.RegisterPlayersResponse:
-        sender = sender_of(await self._organiser(context, request.tournament_id), request, request.request_id)
+        sender = await self._organisers_command(context, request.tournament_id, request)
         return await self._changes.register(
             await self.tournaments.find(request.tournament_id), sender, request
         )
@@ -159,7 +162,7 @@ class TournamentService(TournamentServiceServicer):
         log = await self.reconciler.current(tournament_id)
         if not is_entrant:
             return await self.tables.set_status(log, sender, request)
-        named = log.latest.directory.find(request.player or caller.player_id)
+        named = (await self._audience.directory(log.latest)).find(request.player or caller.player_id)
         if named.id != caller.player_id or request.status != DROPPED or request.with_loss:
             raise Forbidden(say("A player may only drop themselves."))
         if request.dry_run:
@@ -168,7 +171,13 @@ class TournamentService(TournamentServiceServicer):
         drop = StatusChange(player_id=caller.player_id, status=DROPPED, reason=request.reason)
         sender.MergeFrom(TournamentCommand(set_status=drop, signature=signature_of(request.signature)))
         refused, receipt = await self._signed.for_player(log, sender)
-        player = None if refused else (await self.reconciler.settle(log)).place(caller.player_id).player
+        player = None
+        if not refused:
+            player = (
+                (await self._audience.prepared(await self.reconciler.settle(log)))
+                .place(caller.player_id)
+                .player
+            )
         return pb.SetPlayerStatusResponse(refused=refused, player=player, receipt=receipt)
 
     async def ClaimPlace(self, request: pb.ClaimPlaceRequest, context: Context) -> pb.ClaimPlaceResponse:
@@ -180,7 +189,7 @@ class TournamentService(TournamentServiceServicer):
         sender.MergeFrom(TournamentCommand(claim=claim, signature=signature_of(request.signature)))
         refused, receipt = await self._signed.for_player(log, sender)
         return pb.ClaimPlaceResponse(
-            refused=refused, player=log.latest.place(caller.player_id).player, receipt=receipt
+            refused=refused, player=(await log.place(caller.player_id)).player, receipt=receipt
         )
 
     async def OpenWords(self, request: pb.OpenWordsRequest, context: Context) -> pb.OpenWordsResponse:
@@ -206,13 +215,13 @@ class TournamentService(TournamentServiceServicer):
     async def CloseEntries(
         self, request: pb.CloseEntriesRequest, context: Context
     ) -> pb.CloseEntriesResponse:
-        sender = sender_of(await self._organiser(context, request.tournament_id), request, request.request_id)
+        sender = await self._organisers_command(context, request.tournament_id, request)
         return await self._changes.close_entries(await self.tournaments.find(request.tournament_id), sender)
 
     async def ReplacePlayerToken(
         self, request: pb.ReplacePlayerTokenRequest, context: Context
     ) -> pb.ReplacePlayerTokenResponse:
-        sender = sender_of(await self._organiser(context, request.tournament_id), request, request.request_id)
+        sender = await self._organisers_command(context, request.tournament_id, request)
         log = await self.tournaments.find(request.tournament_id)
         return await self._changes.replace_token(log, sender, request)
 
@@ -227,13 +236,13 @@ class TournamentService(TournamentServiceServicer):
     async def MoveDeadline(
         self, request: pb.MoveDeadlineRequest, context: Context
     ) -> pb.MoveDeadlineResponse:
-        sender = sender_of(await self._organiser(context, request.tournament_id), request, request.request_id)
+        sender = await self._organisers_command(context, request.tournament_id, request)
         return await self._changes.move_deadline(
             await self.reconciler.current(request.tournament_id), sender, request
         )
 
     async def StartRound(self, request: pb.StartRoundRequest, context: Context) -> pb.StartRoundResponse:
-        sender = sender_of(await self._organiser(context, request.tournament_id), request, request.request_id)
+        sender = await self._organisers_command(context, request.tournament_id, request)
         return await self._changes.start_round(
             await self.reconciler.current(request.tournament_id), sender, request
         )
@@ -248,7 +257,7 @@ class TournamentService(TournamentServiceServicer):
         caller = await self._access.caller(context)
         caller.as_official(request.tournament_id)
         log = await self.reconciler.current(request.tournament_id)
-        return await self.tables.enter_results(log, sender_of(caller, request, request.request_id), request)
+        return await self.tables.enter_results(log, await _sender(caller, request), request)
 
     async def UndoRound(self, request: pb.UndoRoundRequest, context: Context) -> pb.UndoRoundResponse:
         caller = await self._organiser(context, request.tournament_id)
@@ -275,7 +284,7 @@ class TournamentService(TournamentServiceServicer):
     async def FinishTournament(
         self, request: pb.FinishTournamentRequest, context: Context
     ) -> pb.FinishTournamentResponse:
-        sender = sender_of(await self._organiser(context, request.tournament_id), request, request.request_id)
+        sender = await self._organisers_command(context, request.tournament_id, request)
         return await self.tables.finish(await self.reconciler.current(request.tournament_id), sender, request)
 
     async def ExportSheet(self, request: pb.ExportSheetRequest, context: Context) -> Serialised:
@@ -304,6 +313,9 @@ class TournamentService(TournamentServiceServicer):
         caller.as_organiser(event)
         return caller
 
+    async def _organisers_command(self, context: Context, event: str, request: Any) -> TournamentCommand:
+        return await _sender(await self._organiser(context, event), request)
+
     async def _entrant(self, context: Context) -> tuple[Caller, TournamentLog]:
         caller = await self._access.caller(context)
         caller.as_entrant()
@@ -314,6 +326,12 @@ def sender_of(caller: Caller, request: Message, request_id: str) -> TournamentCo
     return TournamentCommand(
         **officials.sender(caller), request_id=request_id, request_hash=fingerprint(request)
     )
+
+
+async def _sender(caller: Caller, request: Any) -> TournamentCommand:
+    """A request with files in it is slow to hash."""
+    work = partial(sender_of, caller, request, request.request_id)
+    return await aside(work) if request.ByteSize() > limits.SMALL_MESSAGE_BYTES else work()
 
 
 def _named(tournament_id: str, caller: Caller) -> str:
