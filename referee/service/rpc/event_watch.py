@@ -24,8 +24,11 @@ _BETWEEN_LOOKS_SECONDS = 0.1
 _QUIET_SECONDS = 1
 # In each tick so many are woken for what concerns them, or else so many for the counts alone.
 _TICK_SECONDS = 0.02
-_CONCERNED_A_TICK = 12
+_CONCERNED_A_TICK = 8
 _OTHERS_A_TICK = 4
+# gRPC takes in one call in about two turns of the loop, however long they are. Players who are woken
+# faster than that, and sit down, make a queue in which everybody else's calls wait.
+_TURNS_A_WATCHER = 4
 
 
 class _Watcher:
@@ -80,11 +83,13 @@ class _Crowd:
             elif watcher.wants_counts and watcher not in self._urgent:
                 self._others[watcher] = None
 
-    def wake_some(self) -> None:
+    async def wake_some(self) -> None:
         queue, most = (self._urgent, _CONCERNED_A_TICK) if self._urgent else (self._others, _OTHERS_A_TICK)
         for watcher in list(islice(queue, most)):
             del queue[watcher]
             watcher.woken.set()
+            for _ in range(_TURNS_A_WATCHER if queue is self._urgent else 1):
+                await asyncio.sleep(0)
 
     def wake_all(self) -> None:
         for watcher in self.watchers:
@@ -165,7 +170,7 @@ class EventWatch:
                     snapshot = await self._audience.prepared(await self._reconciler.settle(crowd.log))
                     crowd.line_up(concerned, news.outline(snapshot))
                     next_look = time.monotonic() + _BETWEEN_LOOKS_SECONDS
-                crowd.wake_some()
+                await crowd.wake_some()
             except Exception:  # Each watcher meets it too, and is told in their own language.
                 crowd.line_up(None, b"")
                 crowd.wake_all()
