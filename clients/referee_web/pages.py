@@ -4,7 +4,9 @@ The front page names its files under `v/VERSION/`, where a browser may keep them
 styles, and lists a player's modules so that all are fetched at once. The version is a hash of them all.
 """
 
+import asyncio
 import gzip
+import inspect
 import json
 import re
 import time
@@ -57,6 +59,7 @@ class Pages:
         ]
 
     def _read(self) -> None:
+        self._stamps = _stamps()
         own = {
             path.relative_to(_STATIC).as_posix(): path.read_text("utf-8")
             for path in sorted(_STATIC.rglob("[!.]*"))
@@ -82,7 +85,9 @@ class Pages:
         name = request.path_params["name"] or _INDEX
         # So that an edit shows on a reload.
         if name == _INDEX and time.monotonic() - self._read_at > _FRESH_SECONDS:
-            self._read()
+            self._read_at = time.monotonic()
+            if await asyncio.to_thread(_stamps) != self._stamps:
+                self._read()
         text = self._files.get(name)
         if name == "served.js" and _is_local(request):
             text = _served(self._public_url or self._network_url)
@@ -93,6 +98,13 @@ class Pages:
             return Response(status_code=404)
         lasts = request.path_params.get("version") == self._version
         return _response(request, text, PurePosixPath(name).suffix, lasts)
+
+
+def _stamps() -> dict[Path, int]:
+    """When each file was last changed."""
+    drawings = (Path(inspect.getfile(type(game))).with_name("drawing") for game in GAMES.values())
+    files = (path for folder in (_STATIC, *drawings) for path in folder.rglob("[!.]*"))
+    return {path: path.stat().st_mtime_ns for path in files if path.suffix in _TYPES}
 
 
 def _imported(name: str, files: dict[str, str], found: set[str]) -> set[str]:
