@@ -62,6 +62,10 @@ class Release:
     def can_rotate_its_secret(self) -> bool:
         return (self.source / "clients/referee_admin/rekeying.py").exists()
 
+    @property
+    def has_budget(self) -> bool:
+        return (self.source / "referee/games/steps.py").exists()
+
     def ask(self, *arguments: str | Path) -> Any:
         """What `referee … --json` prints, whether its answer is yes or no."""
         ran = subprocess.run([self.command, *arguments, "--json"], capture_output=True, env=self.environment)

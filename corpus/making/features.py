@@ -68,6 +68,8 @@ def _name(event: Event) -> str:
             return RulingKind.Name(event.ruled.ruling.kind)
         case "ended":
             return f"ended by {event.ended.rule}{'' if event.ended.winner else ', with no winner'}"
+        case "called" if event.called.over_budget:
+            return "over budget"
         case "called" if event.called.appeal:
             return "appealed"
         case "bash_and_smash":

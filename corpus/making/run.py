@@ -9,7 +9,7 @@ from random import Random
 
 from corpus.cases import Corpus
 from corpus.forging.run import forge
-from corpus.making import cards
+from corpus.making import cards, costly
 from corpus.making.decks import Format, Shelf
 from corpus.making.drawing import drawn
 from corpus.making.library import Library
@@ -42,6 +42,8 @@ async def make(release: Release, folder: Path, matches: int, seed: int) -> list[
             run = _Run(corpus, server, Officials(organiser, judge), shelf, seed)
             missing = await run.play_library(matches) if release.has_library else []
             await run.play(matches)
+            if release.has_budget:
+                await run.play_costly()
         copies = 1 + matches // _MATCHES_PER_FORGERY_OF_A_KIND
         gaps = forge(release, corpus, server.signing_key, copies, rng, scratch)
     honest = [case for case in corpus.cases() if case.fails_at is None]
@@ -78,6 +80,11 @@ class _Run:
         numbers = range(least + _MOST_EXTRA_MATCHES)
         await _each(play, (number for number in numbers if number < least or library.missing()))
         return library.missing()
+
+    async def play_costly(self) -> None:
+        for name, effect in costly.EFFECTS.items():
+            match_id, agreed = await costly.play_costly(self._officials, effect, Random(self._seed))
+            await self._keep(f"match-{name}", match_id, agreed)
 
     async def _through_an_outage(self, count: int) -> None:
         gate = asyncio.Barrier(count + 1)

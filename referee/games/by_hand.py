@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Any, Generic, NamedTuple
 
 from referee.games.game import Action, AnyGame, Event, State
@@ -81,6 +82,7 @@ class ByHand(ABC, Generic[State, Action, Event]):
         """What one record did by hand. All of it is public."""
 
 
+@lru_cache(64)
 def by_hand_of(game: AnyGame) -> ByHand[Any, Any, Any] | None:
     found = getattr(game, "by_hand", None)
     return found if found is not None and isinstance(found, ByHand) else None

@@ -24,7 +24,7 @@ class _Meter:
 
     def set(self, budget_ends: float, allowance_ends: float) -> None:
         self.budget_ends, self.allowance_ends = budget_ends, allowance_ends
-        self.stop = min(budget_ends, allowance_ends)
+        self.stop = budget_ends if budget_ends < allowance_ends else allowance_ends
 
 
 class _Thread(threading.local):

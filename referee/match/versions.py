@@ -80,6 +80,8 @@ def ready_to_log(setup: Setup, record: Record | RefusalRecord) -> None:
 
 def are_same_events(setup: Setup, stored: Sequence[Message], decided: Sequence[Message]) -> bool:
     """Sentences are never compared: `stored` is given the decided codes in their place."""
+    if stored[:] == decided:
+        return True
     if len(stored) != len(decided):
         return False
     for old, coded in zip(stored, decided, strict=True):

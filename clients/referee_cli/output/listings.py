@@ -7,7 +7,7 @@ import typer
 
 from referee.games.seats import SEATS, letter
 from referee.locales.wording import Saying, listed, say, say_as
-from referee.match.narration import narrate_result
+from referee.match.narration import narrate_result, told_over_budget
 from referee.match.rulings import WORD_BY_KIND
 from referee.text.prose import joined
 from referee.text.typed import printable
@@ -198,6 +198,10 @@ def _penalty_lines(penalties: Penalties) -> Iterator[str]:
 
 
 def _show_call(call: Call, names: Sequence[str]) -> None:
+    if call.over_budget:
+        terminal.tell("  " + told_over_budget(call, names))
+        terminal.tell("  " + say("Rewind, repair the position, or give a result (REF-16)."))
+        return
     who, about = f"{names[call.seat - 1]} ({letter(call.seat)})", ""
     if call.about_seq:
         about += say(" about record {about_seq}", about_seq=call.about_seq)

@@ -23,6 +23,7 @@ export const roundOf = ({ tournament }, eventName) =>
 
 function headline(match, call) {
   const who = nameOf(match, call.seat);
+  if (call.over_budget) return say("An action by {who} is too much for the referee to work out", { who });
   if (call.appeal) return say("{who} appeals to the organiser", { who });
   if (!call.declaration) return say("{who} calls a judge", { who });
   const { card, card_name: name } = call.declaration;
@@ -66,6 +67,8 @@ export function callPanel({ match, call, penalties }, { begin, show, comparison,
     h(".who", h("b", headline(match, call), withoutKey(call)), h("time", timeOf(call.time_ms))),
     words(call),
     call.declaration && comparison(call.declaration),
+    call.over_budget &&
+      h("span.faint", say("It was not carried out. Rewind, repair the position, or give a result (REF-16).")),
     call.without_key &&
       h(
         "span.faint",

@@ -124,6 +124,8 @@ class PreciousMemories(Game[State, Action, Event, View]):
         return state.result
 
     def result_after(self, state: State, events: Sequence[Event]) -> Result | None:
+        if (decided := state.decided) and decided[0] is events:
+            return decided[1].result
         return next((event.ended for event in events if event.HasField("ended")), None)
 
     def score(self, state: State) -> Score:

@@ -1,6 +1,7 @@
 """Actions as text."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from referee.errors import BadInput
@@ -42,6 +43,7 @@ class Ref(NamedTuple):
         return f"{prefixes}{self.card}@{self.host}" if self.host else prefixes + self.card
 
 
+@lru_cache(4096)
 def read_ref(word: str) -> Ref:
     found = _REF.fullmatch(word)
     card, host = (read_id(found[3]), read_id(found[4]) if found[4] else "") if found else (None, None)

@@ -149,6 +149,8 @@ class State:
     landmark: "State | None" = None
     # What the rules have worked out from the cards as they lie, kept until one of them changes.
     board: Any = field(default=None, compare=False, repr=False)
+    # The one before, for as long as there is none: most changes leave its field as it was.
+    former_board: Any = field(default=None, compare=False, repr=False)
     # The events last decided here, and the state that they led to, so that `evolve` needn't apply them again.
     decided: "tuple[list[Event], State] | None" = field(default=None, compare=False, repr=False)
 
@@ -160,13 +162,14 @@ class State:
         return State(
             self.version, self.cards, self.seed, self.settings, (a.copy(), b.copy()), self.flow, self.turn,
             self.active, self.phase, self.serials, self.attacker, self.blocker, self.last_approach,
-            self.result, self.landmark, self.board,
+            self.result, self.landmark, self.board, self.former_board,
         )  # fmt: skip
 
     def position(self) -> "State":
         """All that decides what can follow, so without how long the chain of triggers is."""
         position = self.copy()
-        position.flow, position.landmark, position.board = Flow(), None, None
+        position.flow, position.landmark = Flow(), None
+        position.board = position.former_board = None
         position.flow.CopyFrom(self.flow)
         position.flow.fired = position.flow.asked_in_chain = 0
         return position
@@ -199,7 +202,8 @@ def apply(state: State, event: Event) -> None:
         a, b = state.sides
         spend(15 + (len(a.field) + len(b.field)) // 2)
         change(state, state.sides[event.seat - 1], event)
-        state.board = None
+        if state.board is not None:
+            state.board, state.former_board = None, state.board
 
 
 def _without(pile: tuple[T, ...], item: T) -> tuple[T, ...]:
@@ -225,7 +229,7 @@ def _mark(state: State, serial: int, mark: str) -> int:
 
 
 def _moved(state: State, side: Side, event: Event) -> None:
-    moved, cards = event.moved, [state.cards[card].id for card in event.cards]
+    moved, cards = event.moved, [state.cards[card].id for card in event.cards[:]]
     origin, to = moved.origin, moved.to
     spend(len(cards) * (5 + len(side.spent) // 4) + len(side.history) // 64)
     if moved.from_bottom:
@@ -321,7 +325,7 @@ def _turned(state: State, side: Side, event: Event) -> None:
 
 
 def _rested(state: State, side: Side, event: Event) -> None:
-    cards = list(event.cards)
+    cards = event.cards[:]
     side.field = tuple(
         one._replace(rested=event.rested.rested) if one.card in cards else one for one in side.field
     )

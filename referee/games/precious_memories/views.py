@@ -1,6 +1,6 @@
 """What each viewer may see (PM-7). Views are joined from cached bytes, which protobuf reads as a merge."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -57,7 +57,7 @@ def view(state: State, viewer: Viewer) -> View:
     _add_effects(seen, state.flow, named)
     if state.result is None:
         _add_question(seen, state, viewer, named)
-    seen.MergeFromString(b"".join([state.cards[card].in_view for card in sorted(named)]))
+    seen.MergeFromString(state.cards.in_view(named))
     return seen
 
 
@@ -82,10 +82,13 @@ def _worded(event: Event, kind: str) -> Event:
         and not event.moved.to_serial
     ):
         return event
-    shown = sentences.filled(event)
     if kind in ("announced", "changed", "picked", "settled"):
+        shown = Event()
+        shown.CopyFrom(event)
         _word_tree(getattr(shown, kind))
-    elif kind == "scored":
+        return shown
+    shown = sentences.filled(event)
+    if kind == "scored":
         shown.scored.keywords.extend(map(worded, shown.scored.trees))
         shown.scored.ClearField("trees")
     return shown
@@ -108,15 +111,17 @@ def _add_effects(seen: View, flow: Flow, named: set[str]) -> None:
             named.add(effect.target.card)
 
     for pending, shown in (
-        (flow.stack, seen.stack),
-        (flow.triggers, seen.triggers),
-        (flow.delayed, seen.delayed),
-        (flow.next_turn, seen.delayed),
-        ([one for one in flow.watching if not held.is_secret(one)], seen.watching),
+        (flow.stack, "stack"),
+        (flow.triggers, "triggers"),
+        (flow.delayed, "delayed"),
+        (flow.next_turn, "delayed"),
+        (flow.watching, "watching"),
     ):
-        for effect in pending:
-            copy(effect, shown.add())
-    seen.extra_phases.extend(extra.phase for extra in flow.extra_phases)
+        for effect in pending[:]:
+            if not (shown == "watching" and held.is_secret(effect)):
+                copy(effect, getattr(seen, shown).add())
+    if flow.extra_phases:
+        seen.extra_phases.extend(extra.phase for extra in flow.extra_phases)
     if flow.HasField("resolving"):
         copy(flow.resolving, seen.resolving)
     if flow.HasField("declaration"):
@@ -182,13 +187,16 @@ def _public_side(state: State, board: Board, seat: Seat) -> bytes:
         deck_count=len(side.deck),
         hand_count=len(side.hand),
         ex_count=len(side.ex_deck),
-        notes=_with_lasting(state, notes, side.changes),
-        coins=_coins(side.coins),
     )
+    if notes or side.changes or side.coins:
+        player.MergeFrom(
+            View.Player(notes=_with_lasting(state, notes, side.changes), coins=_coins(side.coins))
+        )
     parts = [player.SerializeToString(), _pile("discard", side.discard), _pile("removed", side.removed)]
     parts += [_entry("points", card, down) for card, down in side.points]
-    parts += [_character(state, thing) for thing in board.characters if thing.seat == seat]
-    return b"".join(parts)
+    if (key := (language(), seat)) not in board.characters_drawn:
+        board.characters_drawn[key] = b"".join([_character(state, thing) for thing in board.field(seat)])
+    return b"".join(parts) + board.characters_drawn[key]
 
 
 def _character(state: State, thing: Thing) -> bytes:
@@ -245,7 +253,8 @@ def _on_field(area: str, attached: tuple[tuple[str, Seat], ...], coins: Purse, *
     return player.SerializeToString()
 
 
-def _pile(area: str, cards: Iterable[str]) -> bytes:
+@lru_cache(4096)
+def _pile(area: str, cards: tuple[str, ...]) -> bytes:
     return b"".join([_entry(area, card) for card in cards])
 
 

@@ -18,6 +18,7 @@ HEADINGS = {
     "refusal_missing": Saying("Refusal missing"),
     "effects_by_hand": Saying("Effects by hand"),
     "declaration_read_otherwise": Saying("Declaration read otherwise"),
+    "over_budget": Saying("Stopped for a judge"),
     "rewound": Saying("Rewinds"),
     "ruling": Saying("Other rulings"),
     "clock_ran_out": Saying("Clock ran out"),

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from referee.games.game import Sentence
 from referee.locales.wording import say
-from referee.match.narration import narrate, narrate_result
+from referee.match.narration import narrate, narrate_result, told_over_budget
 from referee.text.prose import joined
 from referee.text.typed import printable
 from referee.v1.judge_service_pb2 import ShownRefusal
@@ -56,7 +56,9 @@ def _notices(view: View) -> Iterator[Text]:
         )
     for call in view.open_calls:
         name = names[call.seat - 1]
-        if call.appeal:
+        if call.over_budget:
+            yield Text(printable(told_over_budget(call, view.names)), "yellow")
+        elif call.appeal:
             yield Text(say("{name} is waiting for the organiser.", name=name), "yellow")
         else:
             yield Text(say("{name} is waiting for a judge.", name=name), "yellow")

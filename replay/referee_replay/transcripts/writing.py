@@ -39,12 +39,18 @@ def write_transcript(history: History, up_to: int) -> str:
     # An objection's call is the only kind that a transcript has.
     is_called = False
     for seq, record in enumerate(history.records[1:up_to], 2):
+        is_paused = is_called or seq not in standing
         if seq in standing and _has(record, field):
             is_called = _has(record, "called")
         step = _step(record, _has(record, field), is_called, history.state_at(seq - 1).result is None)
         if record.command.HasField("commitment"):
             continue
-        if not record.command.HasField("action") or _has(record, "forfeited") or _has(record, "came"):
+        if any(event.called.over_budget for event in record.events):
+            step = ""  # It was not carried out.
+        elif record.command.ruling.kind in SETTLING and not is_paused:
+            # Only in a pause is a declaration settled.
+            step = f"judge: pause\n{step}" + "\njudge: resume" * (history.state_at(seq).result is None)
+        if not (step and record.command.HasField("action")) or _has(record, "forfeited"):
             with speaking(ENGLISH):  # The file is the same whoever asks for it.
                 told = " ".join(sentence.text for sentence in narrate(history.update_at(seq, JUDGE)))
             written.append(f"# record {seq}: {printable(told)}")

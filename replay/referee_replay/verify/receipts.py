@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from google.protobuf.json_format import ParseDict, ParseError
+from google.protobuf.json_format import ParseDict
 
 from referee.errors import BadInput
 from referee.locales.wording import Saying, say
@@ -24,7 +24,7 @@ def read_receipts(text: str, source: str | Saying = _UNNAMED) -> list[Receipt]:
         try:
             value, position = decoder.raw_decode(text, start)
             receipts += [ParseDict(found, Receipt(), ignore_unknown_fields=True) for found in _within(value)]
-        except (ValueError, ParseError, RecursionError):
+        except Exception:  # Besides ParseError, protobuf lets OverflowError and SystemError through.
             line = text.count("\n", 0, start) + 1
             raise BadInput(
                 say(

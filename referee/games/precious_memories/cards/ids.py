@@ -28,6 +28,7 @@ def _read_id(text: str) -> str | None:
     return f"{series}/{number}" if series else number
 
 
+@lru_cache(8192)
 def means(typed: str, card_id: str) -> bool:
     """Whether what `read_id` returned could stand for a card's id."""
     if "/" in typed:

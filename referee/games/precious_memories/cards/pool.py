@@ -1,11 +1,12 @@
 """The cards of one match."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 
 from referee.games.precious_memories.cards.card import Card, card_of
 from referee.games.precious_memories.effects.abilities import Happening
 from referee.games.precious_memories.messages import Definition
+from referee.locales.wording import language
 
 # Every effect has a source. This is that of a repair which names no card, and no card set can have its id.
 STAND_IN = "/repair"
@@ -36,6 +37,18 @@ class Pool(dict[str, Card]):
     @cached_property
     def asks_what_effects_did(self) -> bool:
         return any(card.abilities.asks_what_effects_did for card in self._playable())
+
+    def in_view(self, cards: Collection[str]) -> bytes:
+        """A view with their definitions, in the order of their ids."""
+        shown = self._in_view.setdefault(language(), {})
+        for card in set(cards).difference(shown):
+            shown[card] = self[card].in_view
+        return b"".join(map(shown.__getitem__, sorted(cards)))
+
+    @cached_property
+    def _in_view(self) -> dict[str, dict[str, bytes]]:
+        """By language and id."""
+        return {}
 
     def _playable(self) -> list[Card]:
         return [card for card in self.values() if card.unsupported is None]

@@ -29,10 +29,13 @@ class Continuous(Part):
         return tuple([boon for boon in given if boon.round == layer] for layer in range(3))
 
     @cached_property
+    def is_own(self) -> bool:
+        return self.target is not None and self.target.reference is Reference.THIS
+
+    @cached_property
     def is_keyword(self) -> bool:
         """One that its card simply has."""
-        is_own = self.target is not None and self.target.reference is Reference.THIS
-        return is_own and not self.condition and self.boons[0].has in KEYWORDS
+        return self.is_own and not self.condition and self.boons[0].has in KEYWORDS
 
     def check(self) -> None:
         target = self.target

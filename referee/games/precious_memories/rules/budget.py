@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from referee.games.precious_memories.messages import Event, Question
 from referee.games.precious_memories.rules import approach, turn
+from referee.games.precious_memories.rules.board import Board
 from referee.games.precious_memories.rules.continuous import board_of
 from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.state import State
@@ -29,7 +30,7 @@ class Listed(NamedTuple, Generic[T]):
 def carry_out(state: State, begin: Callable[[Draft], None]) -> list[Event]:
     """What `begin` does, and all up to the next question. Raises OverBudget."""
     has_budget = state.version not in WITHOUT_BUDGET
-    if has_budget:
+    if has_budget and state.board is None:
         # The action before has paid for it. Counting it here would tell a warm cache from a cold one.
         board_of(state)
     with budget(TO_DECIDE if has_budget else inf):
@@ -43,17 +44,23 @@ def carry_out(state: State, begin: Callable[[Draft], None]) -> list[Event]:
 
 def steps_to_show(draft: Draft) -> int:
     board, question = draft.board, draft.flow.question
-    size = draft.flow.ByteSize() + sum([event.ByteSize() for event in draft.events])
-    steps, before = board.steps + 20 * len(draft.events) + size // _BYTES_A_STEP, spent()
-    kind = question.kind
+    size = draft.flow.ByteSize() + sum(map(Event.ByteSize, draft.events))
+    steps, kind = board.steps + 20 * len(draft.events) + size // _BYTES_A_STEP, question.kind
     if kind == Question.KIND_CARDS:
-        steps += len(question.candidates) * question.most
+        return steps + len(question.candidates) * question.most
     # Only a duty or a boon can make these lists costly.
-    elif kind == Question.KIND_ATTACKER and board.duties:
-        approach.attackers(board)
-    elif kind == Question.KIND_BLOCKER and (board.duties or any(one.boons for one in board.characters)):
-        approach.blockers(board)
-    return steps + 2 * (spent() - before)
+    if kind == Question.KIND_ATTACKER and board.duties:
+        return steps + _steps_of(approach.attackers, board)
+    if kind == Question.KIND_BLOCKER and (board.duties or any(one.boons for one in board.characters)):
+        return steps + _steps_of(approach.blockers, board)
+    return steps
+
+
+def _steps_of(listing: Callable[[Board], object], board: Board) -> int:
+    """A prompt makes the list twice: for itself, and to see whether a pass is allowed."""
+    before = spent()
+    listing(board)
+    return 2 * (spent() - before)
 
 
 def listed(state: State, items: Iterator[T]) -> Listed[T]:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from referee.games.precious_memories.effects.abilities import Continuous
 from referee.games.precious_memories.effects.boons import Boon, Has
 from referee.games.precious_memories.effects.conditions import pile_of
-from referee.games.precious_memories.effects.vocabulary import Reference
 from referee.games.precious_memories.messages import FIELD, HAND
 from referee.games.precious_memories.rules.binding import bound
 from referee.games.precious_memories.rules.board import Board, players
 from referee.games.precious_memories.rules.conditions import holds
+from referee.games.precious_memories.rules.table import field_of
 from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.precious_memories.state import State
 from referee.games.precious_memories.versions import KEYWORDS_COME_LATE
@@ -24,12 +24,18 @@ _LOSSES = Has.NO_TRAITS, Has.NO_TRAIT
 
 
 def board_of(state: State) -> Board:
-    if state.board is None:
-        before = spent()
-        fresh = _work_out(Board(state), state.version)
-        fresh.steps = spent() - before
-        state.board = fresh
-    board: Board = state.board
+    board: Board | None = state.board
+    if board is None:
+        former, field = state.former_board, field_of(state)
+        if former is not None and former.made_from == field:
+            # As many as it would take afresh, so that the count is the same without a former board.
+            spend(former.steps)
+            board = former.carried_to(state)
+        else:
+            before = spent()
+            board = _work_out(Board(state), state.version)
+            board.steps, board.made_from = spent() - before, None if board.has_looked_further else field
+        state.board, state.former_board = board, None
     return board
 
 
@@ -37,11 +43,7 @@ def in_hand(board: Board, thing: Thing) -> Iterator[Boon]:
     """What holds for a card in hand, by its own text and by the field's."""
     spend(2 + len(thing.facts.abilities.continuous))
     for ability in thing.facts.abilities.continuous:
-        if (
-            ability.target
-            and ability.target.reference is Reference.THIS
-            and holds(board, ability.condition, Scope.of(thing))
-        ):
+        if ability.is_own and holds(board, ability.condition, Scope.of(thing)):
             yield from _counted(board, ability.boons, Scope.of(thing))
     for cards, boons, scope in board.in_hand:
         if board.fitting([thing], cards, scope):
@@ -66,9 +68,9 @@ def _work_out(board: Board, version: int) -> Board:
     for one in abilities:
         if one[0].layers[1]:
             (printed if one[0].is_keyword and version not in KEYWORDS_COME_LATE else others).append(one)
-    _give(board, printed, 1)
-    _give(board, others, 1)
-    _give(board, abilities, 2)
+    for some, layer in ((printed, 1), (others, 1), (abilities, 2)):
+        if some:
+            _give(board, some, layer)
     for ability, scope in abilities:
         if ability.target is None and holds(board, ability.condition, scope):
             board.duties += [
@@ -103,14 +105,15 @@ def _give(board: Board, abilities: _Abilities, layer: int, only: Has | None = No
         boons, this = ability.layers[layer], scope.this
         if not (boons and ability.target and holds(board, ability.condition, scope)):
             continue
-        things = board.targets(ability.target, scope)
+        things = [this] if this and ability.is_own else board.targets(ability.target, scope)
         spend(2 * len(things) * len(boons))
         for thing in things:
             if thing.area not in FIELD or (thing.boons and this and board.has_towards(thing, _IMMUNE, this)):
                 continue
             for boon in boons:
                 if only is None or only is boon.has:
-                    settled, times = bound(board, boon, scope, thing is this), board.amount(boon.times, scope)
+                    settled = bound(board, boon, scope, thing is this) if boon.has_references else boon
+                    times = board.amount(boon.times, scope)
                     (losses if boon.has in _LOSSES else gains).append((thing, settled, scope.seat, times))
     # For the same reason, traits are lost before any is gained.
     for thing, boon, by, times in losses + gains:

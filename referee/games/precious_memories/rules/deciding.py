@@ -1,6 +1,7 @@
 """Takes an action to the rule that judges it."""
 
 from collections.abc import Callable
+from functools import cache
 
 from referee.errors import BadInput, Refusal
 from referee.games.precious_memories.messages import DISCARD, HAND, Action, Event, Question, View
@@ -72,28 +73,29 @@ def waiting_for(state: State) -> tuple[Seat, ...]:
     question = state.flow.question
     if state.result is not None or not question.kind:
         return ()
-    return (
-        (question.seat,) if question.seat else tuple(seat for seat in SEATS if state.side(seat).words is None)
-    )
+    if asked := question.seat:
+        return (asked,)
+    return tuple(seat for seat in SEATS if state.side(seat).words is None)
 
 
 def decide(state: State, seat: Seat, action: Action) -> list[Event]:
-    question = state.flow.question
-    if action.verb == Action.VERB_DECLARE and state.version in FIRST_CARD_POOL:
+    question, verb = state.flow.question, action.verb
+    kind = question.kind
+    if verb == Action.VERB_DECLARE and state.version in FIRST_CARD_POOL:
         raise BadInput(
             say(
                 "This match is under version {version} of the rules, which has no by-hand cards.",
                 version=state.version,
             )
         )
-    answer = _ANSWERS.get((question.kind, action.verb))
+    answer = _ANSWERS.get((kind, verb))
     if answer is None or seat not in waiting_for(state):
         raise _not_now(state, seat, action)
     # PM-42: a "may" doesn't keep a loop going that sentences could have set up.
-    could_stop = question.kind == Question.KIND_YES_OR_NO and not state.flow.has_triggers_by_hand
+    could_stop = kind == Question.KIND_YES_OR_NO and not state.flow.has_triggers_by_hand
 
     def begin(draft: Draft) -> None:
-        if could_stop or question.kind in (Question.KIND_PRIORITY, Question.KIND_ATTACKER):
+        if draft.flow.fired and (could_stop or kind in (Question.KIND_PRIORITY, Question.KIND_ATTACKER)):
             loops.end_chain(draft)
         answer(draft, seat, action, question)
 
@@ -147,19 +149,25 @@ def _rule_of_order(state: State) -> str:
 
 
 def _pass(draft: Draft, seat: Seat, _: Action, question: Question) -> None:
-    if question.kind == Question.KIND_ATTACKER and (refusal := approach.why_not_stop(draft.board)):
+    kind = question.kind
+    if kind == Question.KIND_ATTACKER and (refusal := approach.why_not_stop(draft.board)):
         raise refusal
-    goes_on = question.kind == Question.KIND_ATTACKER and turn.goes_on(draft)
-    draft.record(Event(seat=seat, passed=Event.Passed(question=question.kind, turn_goes_on=goes_on)))
-    if question.kind == Question.KIND_PRIORITY:
+    draft.events.append(_passed(seat, kind, kind == Question.KIND_ATTACKER and turn.goes_on(draft)))
+    if kind == Question.KIND_PRIORITY:
         held.lapse(draft, seat)
         turn.pass_priority(draft)
-    elif question.kind == Question.KIND_BLOCKER:
+    elif kind == Question.KIND_BLOCKER:
         approach.let_through(draft)
-    elif question.kind == Question.KIND_DECLARATION:
+    elif kind == Question.KIND_DECLARATION:
         draft.flow.resolving.progress.declared = True
     else:
         turn.end_approach_phase(draft)
+
+
+@cache
+def _passed(seat: Seat, kind: Question.Kind.ValueType, goes_on: bool) -> Event:
+    """It changes nothing, and most actions are passes."""
+    return Event(seat=seat, passed=Event.Passed(question=kind, turn_goes_on=goes_on))
 
 
 def _choose(draft: Draft, seat: Seat, action: Action, question: Question) -> None:

@@ -44,7 +44,8 @@ class Draft:
 
     @property
     def board(self) -> Board:
-        return board_of(self.state)
+        board: Board = self.state.board or board_of(self.state)
+        return board
 
     def finish(self) -> list[Event]:
         self.flow.SetInParent()
@@ -86,9 +87,7 @@ class Draft:
         if cards:
             secret = origin in HIDDEN and to in HIDDEN
             seen_by = seat if secret and (origin, to) != (DECK, DECK) else NOBODY
-            self.emit(
-                seat, cards, moved=Event.Moved(origin=origin, to=to, **how), secret=secret, seen_by=seen_by
-            )
+            self.emit(seat, cards, moved={"origin": origin, "to": to, **how}, secret=secret, seen_by=seen_by)
 
     def move(self, things: Iterable[Thing], to: Area, **how: Any) -> None:
         # Supports go first, or their characters would take them to the discard.
@@ -103,7 +102,7 @@ class Draft:
 
     def rest(self, things: Iterable[Thing], rested: bool, rule: str = "") -> None:
         for seat, run in groupby(things, lambda thing: thing.seat):
-            self.emit(seat, [thing.card for thing in run], rested=Event.Rested(rested=rested, rule=rule))
+            self.emit(seat, [thing.card for thing in run], rested={"rested": rested, "rule": rule})
 
     def draw(self, seat: Seat, count: int, rule: str = "") -> Sequence[str]:
         cards = self.state.side(seat).deck[:count]

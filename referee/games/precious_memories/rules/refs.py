@@ -19,8 +19,8 @@ def find(word: str, among: Sequence[T], seat: Seat) -> T | None:
     """Raises Refusal if the word could mean two that are not alike."""
     spend(3 + len(among) // 2)
     ref = read_ref(word)
-    found = [one for one in among if _could_mean(ref, one, seat)]
-    if different := [one for one in found if _key(one) != _key(found[0])]:
+    found = [one for one in among if means(ref.card, one.card) and _could_mean(ref, one, seat)]
+    if different := [one for one in found[1:] if _key(one) != _key(found[0])]:
         one, other = name(found[0], among, seat), name(different[0], among, seat)
         why = phrase(
             "pm.ambiguous", "{word} could be {one} or {other}: say which.", word=word, one=one, other=other
@@ -42,8 +42,7 @@ def name(one: T, among: Sequence[T], seat: Seat) -> str:
 
 def _could_mean(ref: Ref, one: Thing | Place, seat: Seat) -> bool:
     return (
-        means(ref.card, one.card)
-        and (not ref.side or (one.seat == seat) == (ref.side == "mine"))
+        (not ref.side or (one.seat == seat) == (ref.side == "mine"))
         and (not ref.face or (one.area == POINTS and one.face_down == (ref.face == "down")))
         and (not ref.host or means(ref.host, one.host))
     )

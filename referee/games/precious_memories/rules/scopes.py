@@ -22,8 +22,8 @@ def scope_of(board: Board, effect: Effect, recalls: Collection[Reference]) -> Sc
         effect.seat,
         effect.seat,
         next(iter(board.locate([effect.source])), None),
-        board.locate(progress.these),
-        board.locate(progress.others),
+        board.locate(progress.these[:]),
+        board.locate(progress.others[:]),
         recalled={name: [_recall(board, place) for place in found] for name, found in places.items()},
         # In a deck they can't be told from their copies, unless they were only shown.
         noted={name: board.locate(found) for name, found in places.items() if name is not Reference.RETURNED},

@@ -1,7 +1,7 @@
 """The cards as they lie."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 from referee.games.precious_memories.effects.boons import Boon, Has
 from referee.games.precious_memories.effects.descriptions import Cards
@@ -13,11 +13,17 @@ from referee.games.precious_memories.messages import (
     REMOVED,
     Area,
     Place,
+    View,
 )
 from referee.games.precious_memories.rules.things import Scope, Thing
-from referee.games.precious_memories.state import PILES, State
+from referee.games.precious_memories.state import PILES, Side, State
 from referee.games.seats import NOBODY, SEATS, Seat
 from referee.games.steps import spend
+
+
+def field_of(state: State) -> object:
+    a, b = state.sides
+    return state.attacker, state.blocker, state.active, a.field, b.field, a.changes, b.changes
 
 
 class Table:
@@ -25,9 +31,12 @@ class Table:
 
     def __init__(self, state: State) -> None:
         self.cards = state.cards
-        self.sides = state.sides
+        self._sides, self._phase = state.sides, state.phase
+        # Whether anything has asked for more than `field_of` has.
+        self.has_looked_further = False
+        # If working it out took no more than `field_of`: what that was.
+        self.made_from: object = None
         self.active = state.active
-        self.phase = state.phase
         self.characters: list[Thing] = []
         self.supports: list[Thing] = []
         self.duties: list[tuple[Seat, Boon, Seat]] = []
@@ -35,6 +44,7 @@ class Table:
         self.in_hand: list[tuple[Cards, tuple[Boon, ...], Scope]] = []
         # What everyone sees of it, in each language that a view has needed.
         self.drawn: dict[str, tuple[bytes, bytes]] = {}
+        self.characters_drawn: dict[tuple[str, Seat], bytes] = {}
         # What a seat was last offered, and where play stood.
         self.offered: tuple[object, Seat, Any] = None, NOBODY, None
         # What it took to work out.
@@ -69,6 +79,24 @@ class Table:
         # The cards of public piles that have an ability which works from there.
         self.lying = self._lying() if self.cards.working_from_piles else []
         spend(steps + 2 * len(self.lying))
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        self.has_looked_further = True
+        return self._sides
+
+    @property
+    def phase(self) -> View.Phase.ValueType:
+        self.has_looked_further = True
+        return self._phase
+
+    def carried_to(self, state: State) -> Self:
+        """For a state that has just what this was `made_from`."""
+        table = object.__new__(type(self))
+        vars(table).update(vars(self))
+        table._sides, table._phase = state.sides, state.phase
+        table.drawn, table.offered = {}, (None, NOBODY, None)
+        return table
 
     def _lying(self) -> list[Thing]:
         found, working = [], self.cards.working_from_piles

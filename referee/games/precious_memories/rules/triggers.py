@@ -54,24 +54,25 @@ def fire(
     is_awake = subject and names[0] in OFF_THE_FIELD and (names[0] is Happening.PAID or not subject.face_down)
     from_pile = [subject] if subject and is_awake else []
     lying = board.lying + held.in_hands(board)
-    sources = [
-        one for one in board.characters + board.supports + from_pile + lying if one.abilities.triggered
-    ]
-    spend(8 + len(board.characters) // 8)
+    things = board.characters + board.supports + from_pile + lying
+    sources = [one for one in things if one.abilities.triggered]
+    spend(8 + len(things) // 8 + len(sources))
     for source in sources:
+        if len(source.abilities.triggered) >= 4:
+            spend(len(source.abilities.triggered) // 4)
         is_lying = source in lying
-        spend(1 + len(source.abilities.triggered) // 4)
         for index, ability in enumerate(source.abilities.triggered):
             if ability.happenings.isdisjoint(names) or is_lying != bool(pile_of(ability.condition)):
                 continue
             spend(10 * len(ability.causes))
-            scope = Scope.of(source)._replace(these=[subject] if subject else [], dying=dying)
-            spent = source.mark_of("triggered", index)
+            seat, these = source.owner, [subject] if subject else []
+            scope = Scope(seat, seat, source, these, paid_with=source.paid_with, dying=dying)
             causes = (one for one in ability.causes if source.serial or is_lying or one.subject == THIS)
             fitting = (one for one in causes if any(name in one.happenings for name in names))
             cause = next((one for one in fitting if _caused(board, one, scope, subject, other, player)), None)
             if cause is None:
                 continue
+            spent = source.mark_of("triggered", index)
             if (cause.once and _is_spent(draft, source, spent, is_lying)) or not holds(
                 board, ability.condition, scope
             ):
@@ -85,7 +86,7 @@ def fire(
                 beaten = Place(seat=other.owner, area=DISCARD, card=other.card)
                 effect.progress.noted.add(reference=Reference.BEATEN.name, place=beaten)
             _queue(draft, effect, subject, gone, is_secret=source.area == HAND)
-    for waiting in list(draft.flow.watching):
+    for waiting in draft.flow.watching[:]:
         spend(2)
         if held.is_secret(waiting):
             continue

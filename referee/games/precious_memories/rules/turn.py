@@ -1,5 +1,7 @@
 """All that happens between two decisions."""
 
+from functools import cache
+
 from referee.games.precious_memories.effects.abilities import Happening
 from referee.games.precious_memories.effects.boons import Has
 from referee.games.precious_memories.messages import HAND, Event, Flow, Question, View
@@ -12,6 +14,7 @@ from referee.locales.wording import phrase
 
 POINTS_TO_LOSE = 7
 HAND_LIMIT = 7
+_OWN_MAIN_PHASE = phrase("pm.main_phase", "Your main phase: play a card, use an ability, or pass.")
 _WINDOWS = {
     Flow.STEP_MAIN: phrase(
         "pm.opposing_main_phase", "Play an event or use an ability in the opponent's main phase, or pass."
@@ -38,23 +41,23 @@ def advance(draft: Draft) -> None:
             (loops.stop if lookout.sees_loop(draft) else triggers.take_next)(draft)
         elif flow.stack:
             _offer_answer(draft)
-        elif flow.step == Flow.STEP_START_OF_TURN:
+        elif (step := flow.step) == Flow.STEP_START_OF_TURN:
             _begin_phase(draft, View.PHASE_MAIN)
-        elif flow.step == Flow.STEP_UNBLOCKED:
+        elif step == Flow.STEP_UNBLOCKED:
             approach.score(draft)
-        elif flow.step == Flow.STEP_END_OF_APPROACH and draft.state.attacker:
+        elif step == Flow.STEP_END_OF_APPROACH and draft.state.attacker:
             _end_approach(draft)
-        elif flow.step == Flow.STEP_END_OF_APPROACH:
+        elif step == Flow.STEP_END_OF_APPROACH:
             next_phase(draft)
-        elif flow.step == Flow.STEP_END_OF_TURN:
+        elif step == Flow.STEP_END_OF_TURN:
             _finish_turn(draft)
-        elif flow.step == Flow.STEP_NAME_ATTACKER:
+        elif step == Flow.STEP_NAME_ATTACKER:
             _ask_attacker(draft)
         elif flow.passes < 2:
             _offer_priority(draft)
         else:
             _close_window(draft)
-    if loops.asks_in_a_loop(draft):
+    if flow.fired and loops.asks_in_a_loop(draft):
         loops.stop(draft)
         advance(draft)
 
@@ -116,6 +119,8 @@ def goes_on(draft: Draft) -> bool:
 
 def _extra_phase(draft: Draft) -> Flow.ExtraPhase | None:
     """The one that is due when this phase ends."""
+    if not draft.flow.extra_phases:
+        return None
     done = draft.flow.extra_after, draft.state.phase
     due = (one for one in draft.flow.extra_phases if one.after in done)
     return next((one for one in due if one.phase == View.PHASE_MAIN or _may_approach(draft)), None)
@@ -160,7 +165,7 @@ def _is_over(draft: Draft) -> bool:
                 ),
                 "PM-11",
             )
-    elif loops.is_taken_for_a_loop(draft):
+    elif draft.flow.fired and loops.is_taken_for_a_loop(draft):
         loops.stop(draft)
     return state.result is not None
 
@@ -179,11 +184,7 @@ def _offer_answer(draft: Draft) -> None:
 def _offer_priority(draft: Draft) -> None:
     seat, step = draft.flow.priority, draft.flow.step
     if step == Flow.STEP_MAIN and seat == draft.state.active:
-        draft.ask(
-            seat,
-            Question.KIND_PRIORITY,
-            phrase("pm.main_phase", "Your main phase: play a card, use an ability, or pass."),
-        )
+        draft.ask(seat, Question.KIND_PRIORITY, _OWN_MAIN_PHASE)
     elif playing.might_act(draft.state, seat):
         draft.ask(seat, Question.KIND_PRIORITY, _WINDOWS[step])
     else:
@@ -246,13 +247,14 @@ def _finish_turn(draft: Draft) -> None:
 
 
 def _release_delayed(draft: Draft) -> None:
-    draft.flow.triggers.extend(draft.flow.delayed)
-    draft.flow.ClearField("delayed")
+    if delayed := draft.flow.delayed:
+        draft.flow.triggers.extend(delayed)
+        draft.flow.ClearField("delayed")
 
 
 def _begin_phase(draft: Draft, phase: View.Phase.ValueType) -> None:
     seat = draft.state.active
-    draft.emit(seat, phase_began=Event.PhaseBegan(phase=phase, extra=bool(draft.flow.extra_after)))
+    draft.record(_phase_began(seat, phase, bool(draft.flow.extra_after)))
     if phase == View.PHASE_MAIN:
         approach.open_window(draft, Flow.STEP_MAIN)
         triggers.fire(draft, Happening.MAIN_PHASE_BEGINS, player=seat)
@@ -263,3 +265,8 @@ def _begin_phase(draft: Draft, phase: View.Phase.ValueType) -> None:
         draft.flow.step = Flow.STEP_END_OF_TURN
         triggers.fire(draft, Happening.TURN_ENDS, player=seat)
         _release_delayed(draft)
+
+
+@cache
+def _phase_began(seat: Seat, phase: View.Phase.ValueType, is_extra: bool) -> Event:
+    return Event(seat=seat, phase_began=Event.PhaseBegan(phase=phase, extra=is_extra))

@@ -64,7 +64,12 @@
     return result.double_loss ? say("Both lose") : say("A draw");
   };
 
-  const callText = (view, { seat, appeal, without_key, message }) => {
+  const callText = (view, { seat, appeal, without_key, over_budget, message }) => {
+    if (over_budget)
+      return say(
+        "What follows from an action by {who} is too much for the referee to work out, so it is not carried out, and a judge is called.",
+        { who: nameOf(view, seat) },
+      );
     const who = without_key
       ? say("{who} (without the seat's key)", { who: nameOf(view, seat) })
       : nameOf(view, seat);

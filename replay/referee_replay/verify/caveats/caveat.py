@@ -23,6 +23,7 @@ Code = Literal[
     "refusal_missing",
     "effects_by_hand",
     "declaration_read_otherwise",
+    "over_budget",
     "rewound",
     "ruling",
     "clock_ran_out",

@@ -24,6 +24,15 @@ def notes(history: History, told: Container[int]) -> Iterator[Note]:
                 if seq not in told or after.result_seq == seq:
                     yield _ruling(before, record, after)
                 yield from _voided(before, record, after)
+            case "action" if record.events and record.events[0].called.over_budget:
+                who = player(after.setup.names, command.seat)
+                text = say(
+                    "“{action}” by {who} took more work than the game allows, and was not carried out. "
+                    "That it did may have told of hidden cards.",
+                    action=record.events[0].called.message,
+                    who=who,
+                )
+                yield Note("over_budget", text, seq, who)
             case "deadline":
                 text = paragraph(
                     say("the round's deadline passed first, on the referee's word alone."), _outcome(after)
