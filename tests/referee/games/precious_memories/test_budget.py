@@ -122,7 +122,11 @@ def test_ref_16_a_hand_that_is_too_costly_to_list_tells_only_its_owner(monkeypat
 
 
 def test_pm_34_a_long_chain_is_no_loop_but_was_one_under_version_3():
-    table = Table(*[COUNTS] * 11).go()
+    table = Table(*[COUNTS] * 11)
+    before = steps.spent()
+    table.go()
+    # Steps decide verdicts, so another count needs a new rules version.
+    assert steps.spent() - before == 331_930
     player = views.view(table.state, JUDGE).precious_memories.players[0]
     assert (table.state.status, [one.ap for one in player.support]) == (STATUS_PLAYING, [120] * 11)
     assert Table(*[COUNTS] * 11, under=Versions(3, 4)).go().state.result.rule == "PM-34"
