@@ -16,6 +16,7 @@ from cryptography.hazmat.primitives.serialization import (
     PrivateFormat,
     load_pem_private_key,
 )
+from cryptography.x509.oid import ExtendedKeyUsageOID, PublicKeyAlgorithmOID
 
 from referee.errors import BadInput
 from referee.files import read_text
@@ -84,7 +85,7 @@ def _key_of(certificate: x509.Certificate) -> object:
 def _kind_of(certificate: x509.Certificate) -> str:
     key = certificate.public_key()
     if isinstance(key, rsa.RSAPublicKey):
-        is_pss = certificate.public_key_algorithm_oid == x509.PublicKeyAlgorithmOID.RSASSA_PSS
+        is_pss = certificate.public_key_algorithm_oid == PublicKeyAlgorithmOID.RSASSA_PSS
         return f"{'RSA-PSS' if is_pss else 'RSA'} {key.key_size}"
     if isinstance(key, ec.EllipticCurvePublicKey):
         return "ECDSA " + re.sub(r"secp(\d+)r1", r"P-\1", key.curve.name)
@@ -115,7 +116,7 @@ def _flaw(key: object, certificate: x509.Certificate) -> str:
         return say("the key is too short")
     with suppress(x509.ExtensionNotFound, ValueError):
         uses = certificate.extensions.get_extension_for_class(x509.ExtendedKeyUsage).value
-        if x509.ExtendedKeyUsageOID.SERVER_AUTH not in uses:
+        if ExtendedKeyUsageOID.SERVER_AUTH not in uses:
             return say("its extended key usage lacks serverAuth")
     return ""
 
@@ -133,7 +134,7 @@ def _handshake_failure(key: str, chain: str) -> str:
         try:
             trust = grpc.ssl_channel_credentials(chain.encode())
             with grpc.secure_channel(f"127.0.0.1:{port}", trust, [("grpc.enable_http_proxy", 0)]) as channel:
-                channel.unary_unary("/none/None")(b"", timeout=_HANDSHAKE_SECONDS)
+                channel.unary_unary("/none/None", bytes, bytes)(b"", timeout=_HANDSHAKE_SECONDS)
         except grpc.RpcError as error:
             is_cut = error.code() == grpc.StatusCode.UNAVAILABLE
             if is_cut and not _CLIENTS_AFFAIR.search(error.details() or ""):

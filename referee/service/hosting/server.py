@@ -1,7 +1,7 @@
 """Puts the service together, and runs it."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -149,7 +149,7 @@ async def serving(store: Store, settings: Settings) -> AsyncIterator[Running]:
 
     await matches.outages.now()  # Takes the other referees' time before any record is dated.
     await take_vitals()
-    chores = {
+    chores: dict[str, Callable[[], Awaitable[None]]] = {
         "deadlines": deadlines.run,
         "changes": cache.follow_changes,
         "tournaments": tournaments.reconciler.run,

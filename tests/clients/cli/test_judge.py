@@ -1,5 +1,12 @@
 """A dispute, at the terminal."""
 
+import sys
+from contextlib import suppress
+
+import typer
+
+from referee_cli.commands import judge as commands
+from referee_cli.output import terminal
 from tests.support.processes import referee
 
 
@@ -47,3 +54,21 @@ def test_a_replay_through_a_spectators_eyes_is_no_look(server, tmp_path):
     both = server.run("replay", match, "--html", tmp_path / "report.html", "--transcript")
     assert "looks at the evidence" in both.out
     assert (tmp_path / "report.html").exists()
+
+
+def test_at_a_terminal_a_ruling_that_turns_out_to_end_the_match_asks_first(server, monkeypatch):
+    match, *_ = server.match()
+    answers = iter([False, True])
+    # As for a card's effect, the command can't tell beforehand.
+    monkeypatch.setattr(commands, "_question", lambda _: "")
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    monkeypatch.setattr(terminal, "confirms", lambda _: next(answers))
+
+    def is_over_after_a_round_loss():
+        with suppress(typer.Exit):
+            commands.rule(
+                match, "round-loss", "Slow", seat="a", server=server.address, token=server.organiser_token
+            )
+        return "result" in server.run("view", match, "--json").json["view"]
+
+    assert [is_over_after_a_round_loss() for _ in range(3)] == [False, False, True]
