@@ -18,6 +18,8 @@ test: $(DEV_INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.throughput
+	$(BIN)/python -m benchmarks.hall
+	$(BIN)/python -m benchmarks.stalls
 	$(BIN)/python -m benchmarks.against_release $(RELEASE)
 	$(BIN)/python -m benchmarks.signed
 	$(BIN)/python -m benchmarks.scale

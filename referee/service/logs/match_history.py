@@ -8,7 +8,7 @@ from referee.log import chain
 from referee.log.chain import Head
 from referee.match.history import History
 from referee.service.logs.cached_log import folding
-from referee.service.pacing import pace
+from referee.service.pacing import free_gradually, pace
 from referee.v1.log_pb2 import Record, RefusalRecord
 from referee_store.errors import Damaged
 from referee_store.logs import PAGE, Store, Tip
@@ -30,6 +30,7 @@ class HistoryReader:
             history = self._shared() if self._shared is not None else None
             if history is None:
                 history, self._head = History(), Head()
+                free_gradually(history, history.records, history.states)
                 self._shared = weakref.ref(history)
             while self._head.seq < up_to:
                 tip, count = Tip(self._head.seq, self._head.hash), min(PAGE, up_to - self._head.seq)

@@ -42,7 +42,7 @@ from referee.v1.log_pb2 import (
     Record,
     RefusalRecord,
 )
-from referee.v1.match_pb2 import Refused, Setup
+from referee.v1.match_pb2 import Action, Refused, Setup
 from referee.v1.match_service_pb2 import Accepted, CreateMatchRequest
 
 # A rewind lets a loss be given again.
@@ -260,10 +260,15 @@ def _check_room(state: MatchState, ruling: Ruling) -> None:
 
 def _essence(command: Command) -> Command:
     """What a retry must repeat. A signed one may have been made anew, by a client that kept only its key."""
-    if not command.HasField("signature"):
-        return command
     essence = Command()
     essence.CopyFrom(command)
+    # What the referee read in the words is left out: another release's reading differs.
+    if command.action.notation:
+        essence.action.CopyFrom(Action(notation=command.action.notation))
+    if command.HasField("ruling"):
+        essence.ruling.ClearField("sentences_code")
+    if not command.HasField("signature"):
+        return essence
     for made_anew in ("signature", "prompt_id", "salt"):
         essence.ClearField(made_anew)
     if essence.HasField("commitment"):

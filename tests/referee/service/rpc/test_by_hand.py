@@ -7,7 +7,9 @@ from random import Random
 import grpc
 import pytest
 
+from referee.games.precious_memories import sentences
 from referee.games.seats import B
+from referee.match.actions import read_action
 from referee.v1.match_pb2 import STATUS_PAUSED, Action, TimeControl
 from referee.v1.precious_memories_pb2 import PreciousMemoriesAction
 from referee.v1.tournament_pb2 import Entrant
@@ -92,3 +94,21 @@ async def test_a_bundle_has_the_caveats_of_its_matches(service):
         for message in messages
     ]
     assert caveat.message.startswith(f"Round 1, table 1, match {pairing.match_id}: Record {view.seq + 1}: ")
+
+
+async def test_a_retry_counts_once_at_a_release_with_another_reader(service, monkeypatch):
+    match, judging = await with_witch(service), (await service.judge()).judging
+
+    async def send():
+        declared = await match.a.act(match.id, DRAW[3:], request_id="declare")
+        await match.b.act(match.id, "no", request_id="no")
+        ruled = await judging.replace(match.id, "Draw 2 cards.", "As printed", request_id="rule")
+        return declared.accepted.seq, ruled.accepted.seq
+
+    first = await send()
+    monkeypatch.setattr(sentences, "_reader", lambda: "0" * 16)
+    read_action.cache_clear()
+    try:
+        assert await send() == first
+    finally:
+        read_action.cache_clear()
