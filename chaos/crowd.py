@@ -37,7 +37,8 @@ class Crowd:
     async def arrive(self, tables: int, events: int) -> None:
         hall = self._hall
         self._starter_decks = await hall.creator().starter_decks(cards.GAME)
-        jobs = [*[self._play_match] * tables, *[self._run_event] * events, partial(cards.keep_loading, hall)]
+        jobs: list[Callable[[], Awaitable[None]]] = [partial(cards.keep_loading, hall)]
+        jobs += [self._play_match] * tables + [self._run_event] * events
         self._tasks = [asyncio.create_task(self._keep_doing(job)) for job in jobs]
         if hall.referees.old and events:
             self._tasks.append(asyncio.create_task(Event(hall, ACROSS_THE_UPGRADE, []).run()))

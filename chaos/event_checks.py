@@ -78,7 +78,7 @@ def _disagreements(
             wins[table.winner] += 1
         if table.fixtures and table.result and (binds_matches or not table.by_hand):
             own = (results.get(fixture.match_id) for fixture in table.fixtures)
-            winners = [result.winner for result in own if result and not result.void]
+            winners = [int(result.winner) for result in own if result and not result.void]
             leader = max((1, 2), key=winners.count) if winners.count(1) != winners.count(2) else 0
             # A series that is forfeited or entered by hand need not have been played out.
             is_cut_short = state.best_of(table.round) > 1 and (table.by_hand or table.forfeited)

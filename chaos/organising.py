@@ -31,7 +31,6 @@ class Event:
         self._organiser = self._judge = hall.referees.organiser_token
         self._id = ""
         self._told = EventTestimony("")
-        self._entrants = 0
         self._players = asyncio.TaskGroup()
 
     async def run(self) -> None:
@@ -102,7 +101,10 @@ class Event:
                     await self._enter(shown.round, table)
         updates: Any = desk.watch(self._id)
         async with aclosing(updates):
-            return await anext(one.tournament async for one in updates if not one.tournament.open_tables)
+            now: service.Tournament = await anext(
+                one.tournament async for one in updates if not one.tournament.open_tables
+            )
+        return now
 
     async def _read_the_outcome(self) -> None:
         desk, told = self._hall.organiser().tournaments, self._told
@@ -112,9 +114,7 @@ class Event:
         told.bundle = await desk.export(self._id)
 
     async def _register(self, count: int) -> Sequence[service.TournamentPlayer]:
-        numbers = range(self._entrants, self._entrants + count)
-        entrants = [pb.Entrant(name=f"選手{at}", deck=self._rng.choice(self._decks)) for at in numbers]
-        self._entrants += count
+        entrants = [pb.Entrant(name=f"選手{at}", deck=self._rng.choice(self._decks)) for at in range(count)]
         answer = await self._insist(
             "register", lambda by, key: by.tournaments.register(self._id, entrants, request_id=key)
         )

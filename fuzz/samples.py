@@ -6,7 +6,7 @@ import json
 import re
 from pathlib import Path
 
-from openpyxl import Workbook
+from openpyxl import Workbook  # type: ignore[import-untyped]
 
 from corpus.making import printed
 
@@ -65,7 +65,7 @@ def card_json() -> list[str]:
 
 def card_sheets() -> list[str]:
     records = printed.records()[:3]
-    rows = [records[0].keys(), *(record.values() for record in records)]
+    rows = [list(records[0]), *(list(record.values()) for record in records)]
     lines = (FROZEN / "library/set.csv").read_text("utf-8").splitlines(keepends=True)
     return ["\n".join(map(",".join, rows)), "".join(lines[:5])]
 
