@@ -27,8 +27,8 @@ class Trial(NamedTuple):
     is_upgraded: bool = False
     referees: int = 3
     # How many single matches, and how many tournaments, are kept going.
-    tables: int = 24
-    events: int = 3
+    tables: int = 20
+    events: int = 4
     long_share: float = 0.1
 
     @property

@@ -6,7 +6,7 @@ import json
 import re
 from pathlib import Path
 
-from openpyxl import Workbook  # type: ignore[import-untyped]
+from openpyxl import Workbook
 
 from corpus.making import printed
 
