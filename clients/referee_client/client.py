@@ -220,7 +220,13 @@ class Referee:
 
         With `narrate`, each has its `narration`.
         """
-        request = pb.WatchRequest(match_id=match_id, after_seq=after_seq, viewer=viewer, narrate=narrate)
+        request = pb.WatchRequest(
+            match_id=match_id,
+            after_seq=after_seq,
+            viewer=viewer,
+            narrate=narrate,
+            request_id=new_request_id(),
+        )
         async for update in self.connection.follow(self._stub.Watch, lambda: request, self.token):
             request.after_seq = update.seq
             yield update

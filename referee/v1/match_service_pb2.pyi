@@ -484,6 +484,7 @@ class WatchRequest(_message.Message):
     VIEWER_FIELD_NUMBER: _builtins.int
     FROM_NOW_FIELD_NUMBER: _builtins.int
     NARRATE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     after_seq: _builtins.int
     viewer: _seat_pb2.Viewer.ValueType
@@ -492,6 +493,8 @@ class WatchRequest(_message.Message):
     """In place of `after_seq`: begin with the view as GetView gives it, in a message with no events."""
     narrate: _builtins.bool
     """Have each update carry its `narration`."""
+    request_id: _builtins.str
+    """For a judge. Send the same one to resume a Watch: a look through the same eyes is then not logged again."""
     def __init__(
         self,
         *,
@@ -500,10 +503,11 @@ class WatchRequest(_message.Message):
         viewer: _seat_pb2.Viewer.ValueType = ...,
         from_now: _builtins.bool = ...,
         narrate: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "from_now", b"from_now", "match_id", b"match_id", "narrate", b"narrate", "viewer", b"viewer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "from_now", b"from_now", "match_id", b"match_id", "narrate", b"narrate", "request_id", b"request_id", "viewer", b"viewer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -13,14 +13,20 @@ from referee.v1.log_pb2 import Command
 
 
 async def open_match(
-    matches: Matches, caller: Caller, match_id: str, asked: Viewer, what: Phrase, seq: int = 0
+    matches: Matches,
+    caller: Caller,
+    match_id: str,
+    asked: Viewer,
+    what: Phrase,
+    seq: int = 0,
+    request_id: str = "",
 ) -> tuple[MatchLog, Viewer]:
     """The match, up to date, and the eyes through which the caller sees it. It must have record `seq`."""
     log = await matches.find(match_id)
     viewer = caller.viewer_of(log.latest, asked)
     await matches.settle(log)
     check_record(log.latest, seq)
-    await log_look(matches, caller, log, viewer, what)
+    await log_look(matches, caller, log, viewer, what, request_id)
     return log, viewer
 
 

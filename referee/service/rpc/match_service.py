@@ -146,7 +146,13 @@ class MatchService(MatchServiceServicer):
         caller = await self._access.caller(context)
         what = phrase("ref.look_on", "the match as it is played")
         log, viewer = await open_match(
-            self._matches, caller, request.match_id, request.viewer, what, request.after_seq
+            self._matches,
+            caller,
+            request.match_id,
+            request.viewer,
+            what,
+            request.after_seq,
+            request.request_id,
         )
         with self._feeds.open(log, caller, viewer, request) as feed:
             if request.from_now:

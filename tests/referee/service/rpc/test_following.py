@@ -8,6 +8,8 @@ from referee.v1 import dispute_pb2 as kinds
 from referee.v1 import judge_service_pb2 as pb
 from referee.v1.dispute_pb2 import Ruling
 from referee.v1.judge_service_pb2_grpc import JudgeServiceStub
+from referee.v1.match_service_pb2 import WatchRequest
+from referee.v1.match_service_pb2_grpc import MatchServiceStub
 from referee_client import RefereeError
 from tests.support.tournaments import Cup
 
@@ -88,3 +90,15 @@ async def test_a_change_to_a_table_can_be_held_to_the_players_who_were_seen_ther
         assert await cup.records() == before
         await change(seated=seen)
         assert await cup.records() > before
+
+
+async def test_a_watch_that_resumes_is_one_look(service):
+    match, judge = await service.match(), await service.judge()
+    watch = MatchServiceStub(judge.connection.channel).Watch
+    for request_id, expected in (("one", 1), ("one", 1), ("another", 2)):
+        fields = {"match_id": match.id, "request_id": request_id}
+        async with aclosing(
+            judge.connection.follow(watch, partial(WatchRequest, **fields), judge.token)
+        ) as stream:
+            await anext(stream)
+        assert await looks(match) == expected
