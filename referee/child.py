@@ -30,7 +30,7 @@ class ChildEnded(ChildProcessError):
     """Without an answer."""
 
     def __init__(self, status: int) -> None:
-        super().__init__(f"A child process ended with status {status}.")
+        super().__init__(f"a child process ended with status {status}")
         self.status = status
 
 

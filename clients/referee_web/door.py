@@ -59,7 +59,8 @@ class Door:
                 except (BlockingIOError, ConnectionError):
                     pass
                 except OSError as error:
-                    self._warn(f"The console can't take a connection: {error}")
+                    if self._is_time_to_warn():
+                        logger.warning("The console can't take a connection: %s", error)
                     await asyncio.sleep(0.1)
                 await asyncio.sleep(0)
         finally:
@@ -70,7 +71,10 @@ class Door:
     def _meet(self, caller: socket.socket) -> None:
         if self._has_room():
             return _start(self._connect, caller, self._protocol(), self._entering)
-        self._warn(f"The console is refusing connections: it has {self._most:,}. See --max-connections.")
+        if self._is_time_to_warn():
+            logger.warning(
+                "The console is refusing connections: it has %d. See --max-connections.", self._most
+            )
         if len(self._refused) < _MOST_REFUSALS:
             return _start(self._refuse, caller, _Refusal(self._most), self._refused)
         return caller.close()
@@ -114,10 +118,10 @@ class Door:
                     one.transport.abort()
             before = idle
 
-    def _warn(self, message: str) -> None:
-        if time.monotonic() >= self._next_warning:
+    def _is_time_to_warn(self) -> bool:
+        if is_time := time.monotonic() >= self._next_warning:
             self._next_warning = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
-            logger.warning("%s", message)
+        return is_time
 
 
 def _start(

@@ -66,7 +66,9 @@ class KeyFollower:
         try:
             new = await asyncio.to_thread(load_keys, self._folder)
             if not Mark.of(new).follows(Mark.of(old)):
-                raise BadInput(f"{self._folder} now holds keys that don't follow from them.")
+                return [
+                    f"Going on with the keys that were loaded: those in {self._folder} don't follow from them"
+                ]
         except BadInput as error:
             return [f"Going on with the keys that were loaded: {error}"]
         self.keys = new
