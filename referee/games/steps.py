@@ -43,6 +43,12 @@ def spend(steps: int) -> None:
         raise OverBudget if meter.spent > meter.budget_ends else NeedsLonger
 
 
+def take_long() -> None:
+    """Before long work that a process does once, and that therefore no budget may count."""
+    if _thread.meter.allowance_ends < inf:
+        raise NeedsLonger
+
+
 def spent() -> int:
     """By this thread so far."""
     return _thread.meter.spent

@@ -90,7 +90,7 @@ class Matches:
         """`prepare` is given a seed and, if the match turns out to exist, its versions."""
         seed = secrets.token_bytes(SEED_BYTES)
         # A large card set takes a second to read, which other tables must not wait for.
-        setup = await aside(prepare, seed, None) if is_slow else prepare(seed, None)
+        setup = await (aside if is_slow else here_or_aside)(prepare, seed, None)
         log = self.cache.get(MatchLog, match_id)
 
         async def attempt(is_fresh: bool) -> None:

@@ -10,6 +10,7 @@ from referee.games.precious_memories.cards.readings import data
 from referee.games.precious_memories.effects.abilities import Abilities
 from referee.games.precious_memories.effects.words import EffectError, Word, words
 from referee.games.precious_memories.versions import EFFECTS_AS_TEXT, LATEST
+from referee.games.steps import take_long
 from referee.locales.wording import Saying, say
 from referee.text.typed import quoted
 
@@ -142,6 +143,7 @@ def _unexpected(text: str, rest: list[Word], grammar: _Grammar, wanted: Iterable
 
 @cache
 def _lark() -> "Lark":
+    take_long()
     from lark import Lark
 
     source = resources.files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
