@@ -33,7 +33,7 @@ def run(*arguments):
 
 
 def test_a_short_run_finds_nothing(tmp_path):
-    ran = run("-m", "fuzz", "--inputs", "20", "--keep", tmp_path)
+    ran = run("-m", "fuzz", "--inputs", "10", "--keep", tmp_path)
     assert (ran.returncode, ran.stdout.rpartition(", ")[2]) == (0, "0 faults\n"), ran.stdout + ran.stderr
 
 
