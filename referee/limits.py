@@ -1,6 +1,8 @@
 """The limits that GetServerInfo reports, and docs/protocol.md lists. Games and tournaments have more."""
 
 MESSAGE_BYTES = 4 * 1024 * 1024
+# Fields and entries, at any depth. The largest roster has far fewer.
+MESSAGE_VALUES = 50_000
 NAME_CHARACTERS = 100
 ID_CHARACTERS = 128
 NOTATION_CHARACTERS = 2_000
@@ -37,10 +39,11 @@ OPEN_CALLS = 50_000
 TURNS_PER_CALLER = 16
 QUEUED_CALLS_PER_CALLER = 2_000
 SECONDS_TO_SEND = 20
-# No message on a stream is larger. On other calls a larger one counts as a call for each BYTES_PER_CALL,
-# and is refused while those being answered would pass LARGE_MESSAGES_BYTES together.
+# No message on a stream is larger. On other calls a larger one counts as a call for each BYTES_PER_CALL
+# and VALUES_PER_CALL, and is refused while those being answered would pass LARGE_MESSAGES_BYTES together.
 SMALL_MESSAGE_BYTES = 64 * 1024
 BYTES_PER_CALL = 16 * 1024
+VALUES_PER_CALL = 100
 LARGE_MESSAGES_BYTES = 128 * 1024 * 1024
 
 EVIDENCE_BYTES = 256 * 1024 * 1024

@@ -6,10 +6,14 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
+from connectrpc.code import Code
 from connectrpc.compression.gzip import GzipCompression
-from google.protobuf.message import Message
+from connectrpc.errors import ConnectError
+from google.protobuf.message import DecodeError, Message
 
+from referee import limits
 from referee.aside import aside
+from referee.large_messages import count_values, parse_counted
 from referee.sharing import EVER, Shared
 from referee_web import wire
 
@@ -18,14 +22,29 @@ _KEEP_SECONDS = 5
 
 
 class Unread(NamedTuple):
-    """JSON is slow to read, and a codec can't wait."""
+    """A request may be slow to read, and a codec can't wait."""
 
     data: bytes | bytearray
-    message_class: type[Message]
-    codec: "JsonCodec"
+    read: Callable[[], Message]
+    # For the answer, if it is to be JSON.
+    codec: "JsonCodec | None" = None
 
-    def read(self) -> Message:
-        return wire.as_message(wire.read_json(self.data), self.message_class())
+
+class BinaryCodec:
+    def name(self) -> str:
+        return "proto"
+
+    def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Any:
+        parse, sent = message_class.FromString, bytes(data)
+        if len(sent) > limits.SMALL_MESSAGE_BYTES:
+            return Unread(sent, lambda: parse_counted(parse, count_values(parse, sent), sent))
+        try:
+            return parse(sent)
+        except DecodeError as error:
+            raise ConnectError(Code.INVALID_ARGUMENT, str(error)) from None
+
+    def encode(self, message: Message) -> bytes:
+        return message.SerializeToString()
 
 
 class JsonCodec:
@@ -40,7 +59,7 @@ class JsonCodec:
         return self._name
 
     def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Any:
-        return Unread(data, message_class, self)
+        return Unread(data, lambda: wire.as_message(wire.read_json(data), message_class()), self)
 
     def encode(self, message: Message | bytes) -> bytes:
         if isinstance(message, bytes):

@@ -9,14 +9,13 @@ from typing import Any
 
 import grpc
 from connectrpc.code import Code
-from connectrpc.compat import google_protobuf_binary_codec
 from connectrpc.errors import ConnectError
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.json_format import MessageToDict
-from google.protobuf.message import Message
+from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
@@ -32,7 +31,7 @@ from referee_client import Connection, RefereeError
 from referee_client.caller import dishonest
 from referee_client.connection import credentials, is_retryable
 from referee_web import wire
-from referee_web.answers import Gzip, JsonCodec, Unread
+from referee_web.answers import BinaryCodec, Gzip, JsonCodec, Unread
 from referee_web.methods import METHODS, PATH_PREFIX, path_of, stub_of
 
 Context = RequestContext[Any, Any]
@@ -51,7 +50,7 @@ class Relay(ConnectASGIApplication[Connection]):
             # The referee holds the message itself to its limit.
             read_max_bytes=wire.in_base64(limits.MESSAGE_BYTES),
             codecs=[
-                google_protobuf_binary_codec(),
+                BinaryCodec(),
                 JsonCodec("json", MessageToDict),
                 # For the console's own pages: the proto's field names, and every default value.
                 JsonCodec("console+json", wire.as_json),
@@ -78,6 +77,10 @@ async def _read(request: Message | Unread) -> Any:
     except BadInput as error:
         code = Code.RESOURCE_EXHAUSTED if isinstance(error, TooLarge) else Code.INVALID_ARGUMENT
         raise ConnectError(code, str(error)) from None
+    except DecodeError:
+        raise ConnectError(
+            Code.INVALID_ARGUMENT, say("The request is not a message that this call takes.")
+        ) from None
 
 
 def _endpoints(connection: Connection) -> Mapping[str, Any]:
@@ -112,7 +115,7 @@ async def _answer(stub: Any, shared: Shared | None, sent: Message | Unread, cont
             response = await asyncio.wait_for(shared.get(request.SerializeToString(), work), seconds)
         except TimeoutError:
             raise ConnectError(Code.DEADLINE_EXCEEDED, "Deadline Exceeded") from None
-    return await sent.codec.prepared(response) if isinstance(sent, Unread) else response
+    return await sent.codec.prepared(response) if isinstance(sent, Unread) and sent.codec else response
 
 
 async def _call(stub: Any, request: Message, context: Context, seconds: float | None) -> Message:

@@ -11,6 +11,7 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 from google.protobuf.message import Message
 from starlette.requests import Request
 
+from referee import limits
 from referee.aside import aside
 from referee.errors import BadInput, TooLarge
 from referee.locales.wording import say
@@ -21,8 +22,6 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 MEGABYTE = 1024 * 1024
-# Reading costs by the value, and a kilobyte of gzip can hold a million. The largest roster has far fewer.
-MOST_VALUES = 50_000
 _QUICK_BYTES = 4096
 _readers: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 _STATUSES = {
@@ -69,7 +68,7 @@ async def reading(read: Callable[[], T], size: int) -> T:
         return await aside(read)
 
 
-def check_values(data: bytes | bytearray, most: int = MOST_VALUES) -> None:
+def check_values(data: bytes | bytearray, most: int = limits.MESSAGE_VALUES) -> None:
     """Counts JSON's values without parsing it, during which no other thread runs."""
     if len(data) <= most:
         return

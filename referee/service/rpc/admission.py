@@ -12,13 +12,15 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import grpc
 from google.protobuf.message import DecodeError
 
 from referee import limits
+from referee.aside import aside
 from referee.errors import BadInput, TooLarge
+from referee.large_messages import count_values, parse_counted
 from referee.locales.languages import accepted
 from referee.locales.wording import ENGLISH, Saying, say, speaking
 from referee.service.auth.access import Access
@@ -35,6 +37,12 @@ Handler = Any  # gRPC's stubs give a method handler's attributes no usable type.
 _OURS = "/referee."
 # Charges this call's caller for so many more calls. gRPC tells a deserialiser nothing of the call.
 _charge: ContextVar[Callable[[int], None]] = ContextVar("charge")
+
+
+class _Large(NamedTuple):
+    """A request that is still to be parsed."""
+
+    data: bytes
 
 
 class _Queue:
@@ -55,6 +63,7 @@ class Admission(grpc.aio.ServerInterceptor):
         self._queues: dict[str, _Queue] = {}
         self._handlers: dict[tuple[str, str], Handler] = {}
         self._message_bytes = 0
+        self._reading_large = asyncio.Lock()
         self._our_calls = 0
 
     async def intercept_service(
@@ -171,11 +180,17 @@ class Admission(grpc.aio.ServerInterceptor):
                 del self._queues[caller]
 
     async def _answer(self, handler: Handler, request: Any, context: Context) -> Any:
-        size = request.ByteSize()
-        if size > limits.SMALL_MESSAGE_BYTES and self._message_bytes + size > limits.LARGE_MESSAGES_BYTES:
+        if not isinstance(request, _Large):
+            return await handler.unary_unary(request, context)
+        size = len(request.data)
+        if self._message_bytes + size > limits.LARGE_MESSAGES_BYTES:
             raise Exhausted(say("This referee is busy with other large messages. Try again."))
         self._message_bytes += size
         try:
+            async with self._reading_large:
+                values = await aside(count_values, handler.request_deserializer, request.data)
+            _charge.get()(values // limits.VALUES_PER_CALL)
+            request = _parsed(partial(parse_counted, handler.request_deserializer, values), request.data)
             return await handler.unary_unary(request, context)
         finally:
             self._message_bytes -= size
@@ -202,12 +217,17 @@ def _reader(handler: Handler) -> Callable[[bytes], Any]:
                         limit=f"{limits.SMALL_MESSAGE_BYTES:,}",
                     )
                 )
-        try:
-            return parse(data)
-        except DecodeError:
-            raise BadInput(say("The request is not a message that this call takes.")) from None
+            return _Large(data)
+        return _parsed(parse, data)
 
     return read
+
+
+def _parsed(parse: Callable[[bytes], Any], data: bytes) -> Any:
+    try:
+        return parse(data)
+    except DecodeError:
+        raise BadInput(say("The request is not a message that this call takes.")) from None
 
 
 def _writer(handler: Handler) -> Callable[[Any], bytes]:

@@ -32,6 +32,7 @@ from tests.clients.web.by_http import (
 from tests.support.service import eventually
 
 STREAM = {"content-type": "application/connect+json"}
+AS_PROTO = {"content-type": "application/proto"}
 GRPC_WEB = {"content-type": "application/grpc-web+proto"}
 
 
@@ -75,13 +76,15 @@ async def test_a_bad_call_is_told_why_and_logs_nothing(console, caplog):
     too_large = json.dumps({"cards": "x" * limits.MESSAGE_BYTES})
     for body, headers, status, code, words in [
         ("{", {}, 400, "invalid_argument", "not valid JSON"),
-        ('{"players": [' + "{}," * wire.MOST_VALUES + "{}]}", {}, 429, "resource_exhausted", "values"),
+        ('{"players": [' + "{}," * limits.MESSAGE_VALUES + "{}]}", {}, 429, "resource_exhausted", "values"),
         (json.dumps({"game": "chess", "cards": '",[{\\' * 60_000}), {}, 400, "invalid_argument", "chess"),
         ("[" * 40_000, {}, 400, "invalid_argument", "not valid JSON"),
         ('{"game": "\\ud800"}', {}, 400, "invalid_argument", "not valid JSON"),
         ("[]", {}, 400, "invalid_argument", "JSON object"),
         ('{"colour": 1}', {}, 400, "invalid_argument", "colour"),
-        (b"\xff", {"content-type": "application/proto"}, 400, "invalid_argument", "CreateMatchRequest"),
+        (b"\xff", AS_PROTO, 400, "invalid_argument", "CreateMatchRequest"),
+        (b"\xff" * 100_000, AS_PROTO, 400, "invalid_argument", "not a message"),
+        (b"\x1a\x00" * 100_000, AS_PROTO, 429, "resource_exhausted", "values"),
         ('{"game": "chess"}', {}, 400, "invalid_argument", "chess"),
         ("{}", {"authorization": "Basic abc"}, 401, "unauthenticated", "Bearer TOKEN"),
         ("{}", {"authorization": b"Bearer \xff"}, 401, "unauthenticated", "characters"),

@@ -10,6 +10,7 @@ import pytest
 from referee import limits
 from referee.service.hosting.metrics import REGISTRY
 from referee.service.rpc import rates
+from referee.v1.match_service_pb2 import CreateMatchRequest
 from referee_client.bots import play_seat, random_bot
 from referee_client.connection import credentials
 from tests.clients.admin.operating import is_serving
@@ -133,6 +134,24 @@ async def test_large_messages_share_a_cap_that_small_ones_never_meet(service, mo
     assert "on a stream" in (await failure_of(anext(service.client().watch("x" * 100_000))))[1]
     monkeypatch.setattr(limits, "LARGE_MESSAGES_BYTES", 0)
     await service.match()
+
+
+@pytest.mark.parametrize(
+    ("data", "status"),
+    [
+        (b"\x1a\x00" * 40_001, "RESOURCE_EXHAUSTED"),
+        (b"\x1a\x04\x0a\x00\x12\x00" * 13_334, "RESOURCE_EXHAUSTED"),
+        (b"\x1a\x00" * 40_000, "UNAUTHENTICATED"),
+        (CreateMatchRequest(cards="\x1a\x00" * 100_000).SerializeToString(), "UNAUTHENTICATED"),
+        (b"\xff" * 100_000, "INVALID_ARGUMENT"),
+        (b"\x1a\xff\xff\x7f" * 20_000, "INVALID_ARGUMENT"),
+    ],
+    ids=["entries", "nested", "at the limit", "text", "no message", "cut short"],
+)
+async def test_a_large_request_is_held_to_a_count_of_values(service, monkeypatch, data, status):
+    monkeypatch.setattr(limits, "MESSAGE_VALUES", 40_000)
+    call = service.organiser.connection.channel.unary_unary("/referee.v1.MatchService/CreateMatch")(data)
+    assert (await call.code()).name == status
 
 
 async def test_bytes_that_are_no_request_are_the_callers_fault(service, caplog):
