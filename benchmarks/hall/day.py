@@ -19,7 +19,7 @@ from referee_client import Referee
 _GAME = "precious-memories"
 _ROUNDS_AFTER = 2
 _VIEWERS_LOADING = 8
-_BETWEEN_PLAYERS_SECONDS = 0.003
+_DOORS = 16
 # When nobody has got ready for so long, the rest have failed.
 _PATIENCE_SECONDS = 60
 
@@ -65,9 +65,16 @@ class Day:
             self._start(viewer, "viewers", viewer.watch(self._console, self._event, files, arriving))
         friendly = partial(self._organiser.create_match, _GAME, ["A", "B"], decks=decks)
         self.tables += (Table(number + 1, friendly) for number in range(size.players // 2))
-        for one in registered:
-            self._start(one.id, "players", player(self._organiser.connection.address, one.token, self.tables))
-            await asyncio.sleep(_BETWEEN_PLAYERS_SECONDS)
+        waiting = iter(registered)
+
+        async def door() -> None:
+            for one in waiting:
+                arrived, address = asyncio.Event(), self._organiser.connection.address
+                self._start(one.id, "players", player(address, one.token, self.tables, arrived))
+                self._tasks[one.id].add_done_callback(partial(lambda event, _: event.set(), arrived))
+                await arrived.wait()
+
+        await asyncio.gather(*(door() for _ in range(_DOORS)))
         await self._each("tables", self.tables, lambda table: table.round, "nobody sat down")
         await self._each("viewers", self.viewers, lambda viewer: viewer.has_page.is_set(), "no page came")
 
@@ -84,6 +91,9 @@ class Day:
         self._begin("results come in")
         await asyncio.sleep(size.seconds / 2)
         await self._each("tables", self.tables, lambda table: table.results, "it had no result")
+        if not all(table.results for table in self.tables):
+            self._begin("")  # No round can follow. The failures say why.
+            return
         self._begin("the next round is paired, and everyone sits down")
         await self._start_round()
         await self._each("tables", self.tables, lambda table: table.round > size.round, "nobody sat down")

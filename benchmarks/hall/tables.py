@@ -127,7 +127,7 @@ class Table:
         self._seats = seats
 
 
-async def player(address: str, token: str, tables: list[Table]) -> None:
+async def player(address: str, token: str, tables: list[Table], arrived: asyncio.Event) -> None:
     """Follows the event, and sits down at each match that it names."""
     async with grpc.aio.insecure_channel(address, _OPTIONS) as channel:
         watch, match_id = TournamentServiceStub(channel).WatchTournament, ""
@@ -137,4 +137,5 @@ async def player(address: str, token: str, tables: list[Table]) -> None:
                 seat = Seat(channel, token, match_id := pairing.match_id)
                 await seat.reach(1)
                 tables[pairing.table - 1].seat(now.tournament.round, now.place.seat, seat)
+                arrived.set()
     raise RuntimeError("a player's stream ended")
