@@ -7,6 +7,7 @@ import ast
 import gettext
 import io
 import sys
+import threading
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
@@ -28,6 +29,8 @@ MESSAGES, PAGES = "locales", "locales/pages"
 # The packages that have sentences: the referee, and each game from outside it.
 _homes = [Path(__file__).parent.parent]
 _english: dict[str, str] = {}
+# Two threads in `ast.parse` can raise SystemError: https://github.com/python/cpython/issues/106905
+_parsing = threading.Lock()
 
 
 class Entry(NamedTuple):
@@ -123,7 +126,9 @@ def _sources(home: Path) -> list[str]:
 
 @cache
 def _entries(source: str) -> list[Entry]:
-    calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
+    with _parsing:
+        tree = ast.parse(source)
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
     return list(filter(None, map(entry_of, calls)))
 
 
