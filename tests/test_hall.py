@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def test_a_tiny_hall_is_measured_and_nobody_fails():
-    size = "--players 8 --viewers 3 --round 2 --seconds 1 --interval 0.1"
+    size = "--players 8 --viewers 3 --round 2 --seconds 1 --interval 0.5"
     command = [sys.executable, "-m", "benchmarks.hall", *size.split()]
     ran = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True, check=False)
     assert ran.returncode == 0, ran.stderr

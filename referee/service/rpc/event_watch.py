@@ -26,7 +26,7 @@ _QUIET_SECONDS = 1
 _TICK_SECONDS = 0.02
 _CONCERNED_A_TICK = 8
 _OTHERS_A_TICK = 4
-# gRPC takes in one call in about two turns of the loop, however long they are. Players who are woken
+# gRPC takes in one call at a time, in a few turns of the loop, however long they are. Players who are woken
 # faster than that, and sit down, make a queue in which everybody else's calls wait.
 _TURNS_A_WATCHER = 4
 
@@ -125,10 +125,10 @@ class EventWatch:
                     continue
                 sent = await self._audience.prepared(await self._reconciler.settle(log))
                 # This very log says when its own players' tokens are replaced, which spares a reading.
-                own = sent.state.players.get(watcher.player_id)
-                if own is None or own is not confirmed:
+                own, secret = sent.state.players.get(watcher.player_id), self._access.tokens.secret
+                if own is None or (own, secret) != confirmed:
                     await self._access.confirm(caller)
-                    confirmed = own
+                    confirmed = own, secret
                 await pace()
                 watcher.outline = news.outline(sent)
                 yield WatchTournamentResponse(tournament=sent.summary, place=place_of(caller, sent))

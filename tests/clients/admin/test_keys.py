@@ -180,6 +180,8 @@ async def test_a_new_token_secret_ends_tokens_and_streams_but_no_match(host):
     old = host.client(first.seats[0].token)
     stream = old.watch(first.match_id)
     await anext(stream)
+    events_stream = cup.players["1"].tournaments.watch()
+    await anext(events_stream)
     assert referee("admin", "rotate-secret", "--data", host.folder, "--yes").status == 0
 
     async def is_refused():
@@ -195,6 +197,7 @@ async def test_a_new_token_secret_ends_tokens_and_streams_but_no_match(host):
     assert (await failure_of(anext(stream)))[0] == "UNAUTHENTICATED"
     player, _ = await cup.tournaments.players(cup.id, with_tokens=True)
     assert (await host.client(player.token).act(pairing.match_id, "concede")).HasField("accepted")
+    assert (await failure_of(anext(events_stream)))[0] == "UNAUTHENTICATED"
 
 
 async def test_what_is_written_in_a_data_folder_keeps_its_owner_and_mode(tmp_path):
