@@ -11,8 +11,9 @@ from hashlib import sha256
 from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
+from referee.games.packing import packer
+
 HASH_BYTES = 32
-_LENGTH_DELIMITED = 2
 # Releases up to 1.4 hashed in their runtime's order: the first under upb, which is the usual one, and the
 # second under pure Python. They differ only if one key begins another.
 _ORDERS: tuple[Callable[[str], bytes], ...] = (lambda key: key.encode() + b"\xff", str.encode)
@@ -49,8 +50,7 @@ def _parts(message: Message, order: Callable[[str], bytes]) -> Iterator[bytes]:
                 yield type(message)(**{field.name: {key: value[key]}}).SerializeToString()
         elif field.message_type:
             for one in value if field.is_repeated else [value]:
-                data = b"".join(_parts(one, order))
-                yield _varint(field.number << 3 | _LENGTH_DELIMITED) + _varint(len(data)) + data
+                yield packer(type(message), field.name)(b"".join(_parts(one, order)))
         else:
             yield type(message)(**{field.name: value}).SerializeToString()
     yield unknown.SerializeToString()
@@ -70,7 +70,3 @@ def _may_hold_a_map(kind: Descriptor) -> bool:
     for one in within:
         within += {field.message_type for field in one.fields if field.message_type} - set(within)
     return any(one.GetOptions().map_entry for one in within)
-
-
-def _varint(number: int) -> bytes:
-    return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + _varint(number >> 7)
