@@ -119,6 +119,9 @@ def _organiser_token(folder: Path) -> tuple[str, str]:
 @asynccontextmanager
 async def _started(flags: Flags, job: Job) -> AsyncIterator[dict[str, Any]]:
     """Yields where everything listens."""
+    if flags.console_port is not None:
+        # Slow to load, so before there is a table to hold up.
+        from referee_web.server import serving_console
     with speaking(ENGLISH):
         for problem in problems():
             logger.warning("%s", problem)
@@ -148,8 +151,6 @@ async def _started(flags: Flags, job: Job) -> AsyncIterator[dict[str, Any]]:
         if flags.metrics_port is not None:
             ready["metrics"] = stack.enter_context(_serving_metrics(registry, flags.host, flags.metrics_port))
         if flags.console_port is not None:
-            from referee_web.server import serving_console  # Slow to load.
-
             connection = Connection(local_address)
             stack.push_async_callback(connection.close)
             ready["console"] = await stack.enter_async_context(
