@@ -23,7 +23,7 @@ from referee.service.logs.matches import Matches
 from referee.service.rpc.commands import signature_of
 from referee.service.rpc.feed import Feeds
 from referee.service.rpc.following import follow
-from referee.service.rpc.looks import log_look, open_match
+from referee.service.rpc.looks import find_match, log_look, open_match
 from referee.service.rpc.open_calls import Known, OpenCalls
 from referee.service.rpc.shown import narrated
 from referee.service.rpc.table_changes import TableChanges
@@ -74,7 +74,7 @@ class JudgeService(JudgeServiceServicer):
 
     async def CallJudge(self, request: pb.CallJudgeRequest, context: Context) -> pb.CallJudgeResponse:
         caller = await self._access.caller(context)
-        log = await self._matches.find(request.match_id)
+        log = await find_match(self._matches, caller, request.match_id)
         seat = caller.as_player(log.latest)
         if is_practice(request.match_id):
             raise Forbidden(say("No judge can be called to a practice game."))

@@ -9,7 +9,15 @@ from referee.service.auth.access import Caller, event_of
 from referee.service.failures import RequestIdReused
 from referee.service.logs.match_log import MatchLog
 from referee.service.logs.matches import Matches
-from referee.v1.log_pb2 import Command
+from referee.v1.log_pb2 import ROLE_PLAYER, Command
+
+
+async def find_match(matches: Matches, caller: Caller, match_id: str) -> MatchLog:
+    """As last seen, unless the player has no seat there: that match may have been lost, and made again."""
+    log = await matches.find(match_id)
+    if caller.role == ROLE_PLAYER and not caller.seat_in(log.latest):
+        await log.refresh()
+    return log
 
 
 async def open_match(
@@ -23,8 +31,9 @@ async def open_match(
 ) -> tuple[MatchLog, Viewer]:
     """The match, up to date, and the eyes through which the caller sees it. It must have record `seq`."""
     log = await matches.find(match_id)
-    viewer = caller.viewer_of(log.latest, asked)
     await matches.settle(log)
+    # Only now, since what was in memory may have been a lost match with other players.
+    viewer = caller.viewer_of(log.latest, asked)
     check_record(log.latest, seq)
     await log_look(matches, caller, log, viewer, what, request_id)
     return log, viewer
