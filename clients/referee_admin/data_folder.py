@@ -23,6 +23,10 @@ _REDIS_FOLDER = "redis"
 _tell = partial(print, file=sys.stderr)
 
 
+class Taken(Unavailable):
+    """A referee is running on the folder's own Redis."""
+
+
 def or_default(given: Path | None) -> Path:
     return given or platformdirs.user_data_path("referee")
 
@@ -49,8 +53,8 @@ async def redis_for(
         yield redis_url
 
 
-def _taken(folder: Path, url: str) -> Unavailable:
-    return Unavailable(
+def _taken(folder: Path, url: str) -> Taken:
+    return Taken(
         say(
             "Another referee is using {folder}. To run beside it, add --redis {url}",
             folder=(folder / _REDIS_FOLDER).resolve(),

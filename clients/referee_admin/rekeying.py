@@ -92,13 +92,13 @@ async def restore_keys(folder: Path, redis_url: str, path: Path) -> Keys:
     backed_up = keys.keys_from(saved.keys, path)
     async with data_folder.existing_store(folder, redis_url) as store:
         await ownership.check(store, backed_up, path, await read_mark(store))
+    if saved.organiser_token and not (folder / keys.ORGANISER_TOKEN_FILE).exists():
+        keys.load_or_make_organiser_token(folder, saved.organiser_token)
     with suppress(BadInput):
         if Mark.of(present := keys.load_keys(folder)).follows(Mark.of(backed_up)):
             return present
     _set_aside(folder / KEYS_FILE)
     keys.store_keys(folder, saved.keys, may_replace=True)
-    if saved.organiser_token:
-        keys.load_or_make_organiser_token(folder, saved.organiser_token)
     return backed_up
 
 

@@ -1,7 +1,8 @@
 """Fills a store from a backup."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from referee_admin.backup_file import ArchivedLog, Item, count, new_outcome
 from referee_admin.indexes import rebuild_indexes
 from referee_admin.outcome import Outcome, batches
 from referee_store import maintenance
-from referee_store.errors import Damaged
+from referee_store.errors import Damaged, Unavailable
 from referee_store.logs import Store, Tip
 from referee_store.maintenance import WholeLog
 from referee_store.steadiness import steady
@@ -30,7 +31,7 @@ async def restore(folder: Path, redis_url: str, path: Path) -> Outcome:
     tips = {item.name: _tip(item) for item in backup_file.read_items(path, outcome.problems.append)}
     backed_up = keys.keys_from(secrets.keys, path)
     latest = _latest_keys(folder, backed_up)
-    async with data_folder.open_store(folder, redis_url) as store:
+    async with _store_to_fill(folder, redis_url) as store:
         async with steady(store):
             names = await maintenance.log_names(store)
             for batch in batches(names):
@@ -64,6 +65,17 @@ async def restore(folder: Path, redis_url: str, path: Path) -> Outcome:
                 )
             )
     return outcome
+
+
+@asynccontextmanager
+async def _store_to_fill(folder: Path, redis_url: str) -> AsyncIterator[Store]:
+    try:
+        async with data_folder.open_store(folder, redis_url) as store:
+            yield store
+    except data_folder.Taken:
+        raise Unavailable(
+            say("A referee is using {folder}. Stop it, and restore into a new folder.", folder=folder)
+        ) from None
 
 
 def _latest_keys(folder: Path, backed_up: keys.Keys) -> keys.Keys:

@@ -48,6 +48,7 @@ def serve(
 ) -> None:
     """Run the referee, on a Redis of its own unless you name one."""
     from referee import system
+    from referee.service.auth.keys import KEYS_FILE
     from referee_admin import serving
     from referee_web.addresses import read_sites
 
@@ -68,10 +69,12 @@ def serve(
         practice=practice,
         max_connections=max_connections,
     )
-    system.run(serving.serve(flags, partial(_announce, flags.folder, as_json)))
+    # Without keys, only an empty store is served.
+    is_new = not (flags.folder / KEYS_FILE).exists()
+    system.run(serving.serve(flags, partial(_announce, flags.folder, is_new, as_json)))
 
 
-def _announce(folder: Path, as_json: bool, ready: dict[str, Any], token_source: str) -> None:
+def _announce(folder: Path, is_new: bool, as_json: bool, ready: dict[str, Any], token_source: str) -> None:
     from referee.locales.wording import say, say_as
 
     if as_json:
@@ -90,6 +93,8 @@ def _announce(folder: Path, as_json: bool, ready: dict[str, Any], token_source: 
     for label, value in facts.items():
         if value:
             terminal.tell(f"  {terminal.padded(label, 10)}  {value}")
+    if is_new:
+        terminal.tell(say("It is a new referee, with new keys. If you expected your data, check --data."))
     if "console" in ready:
         terminal.tell(
             say(

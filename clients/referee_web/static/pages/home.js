@@ -98,10 +98,16 @@ function watch(api) {
     });
     location.hash = found ? href("board", { event: id.trim() }) : href("watch", { match: id.trim() });
   };
+  // Every token has a dot. One that is pasted here must not reach the address bar and the history.
+  const id = input(say("Match or event id"), "id", {
+    required: true,
+    pattern: "[^.]*",
+    title: say("An id is 24 hex digits. To use a token, sign in below."),
+  });
   return panel(
     sayAs("as a spectator", "Watch"),
     h("p.faint", say("Follow a table as it is played, or an event's pairings and standings.")),
-    form(sayAs("as a spectator", "Watch"), look, input(say("Match or event id"), "id", { required: true })),
+    form(sayAs("as a spectator", "Watch"), look, id),
   );
 }
 
