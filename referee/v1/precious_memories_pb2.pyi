@@ -843,6 +843,7 @@ class PreciousMemoriesFlow(_message.Message):
     NEXT_TURN_FIELD_NUMBER: _builtins.int
     PHASES_ADDED_FIELD_NUMBER: _builtins.int
     ASKED_IN_CHAIN_FIELD_NUMBER: _builtins.int
+    CHOSE_IN_CHAIN_FIELD_NUMBER: _builtins.int
     step: Global___PreciousMemoriesFlow.Step.ValueType
     priority: _seat_pb2.Seat.ValueType
     passes: _builtins.int
@@ -858,6 +859,8 @@ class PreciousMemoriesFlow(_message.Message):
     """By effects, in this turn."""
     asked_in_chain: _builtins.int
     """Questions asked since `fired` passed 100."""
+    chose_in_chain: _builtins.bool
+    """One of them offered a choice of what an effect does."""
     @_builtins.property
     def stack(self) -> _containers.RepeatedCompositeFieldContainer[Global___PreciousMemoriesEffect]:
         """The last resolves first."""
@@ -914,10 +917,11 @@ class PreciousMemoriesFlow(_message.Message):
         next_turn: _abc.Iterable[Global___PreciousMemoriesEffect] | None = ...,
         phases_added: _builtins.int = ...,
         asked_in_chain: _builtins.int = ...,
+        chose_in_chain: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["declaration", b"declaration", "question", b"question", "resolving", b"resolving"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["asked_in_chain", b"asked_in_chain", "declaration", b"declaration", "declared", b"declared", "delayed", b"delayed", "extra_after", b"extra_after", "extra_phases", b"extra_phases", "fired", b"fired", "has_triggers_by_hand", b"has_triggers_by_hand", "lots", b"lots", "next_turn", b"next_turn", "passes", b"passes", "phases_added", b"phases_added", "priority", b"priority", "question", b"question", "resolving", b"resolving", "stack", b"stack", "step", b"step", "triggers", b"triggers", "watching", b"watching"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asked_in_chain", b"asked_in_chain", "chose_in_chain", b"chose_in_chain", "declaration", b"declaration", "declared", b"declared", "delayed", b"delayed", "extra_after", b"extra_after", "extra_phases", b"extra_phases", "fired", b"fired", "has_triggers_by_hand", b"has_triggers_by_hand", "lots", b"lots", "next_turn", b"next_turn", "passes", b"passes", "phases_added", b"phases_added", "priority", b"priority", "question", b"question", "resolving", b"resolving", "stack", b"stack", "step", b"step", "triggers", b"triggers", "watching", b"watching"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

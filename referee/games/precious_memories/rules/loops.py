@@ -3,7 +3,7 @@
 Each position is compared with the 1st, then the 2nd, 4th, 8th…, which finds any cycle (Brent's method).
 """
 
-from referee.games.precious_memories.messages import Effect
+from referee.games.precious_memories.messages import Effect, Question
 from referee.games.precious_memories.rules.draft import Draft
 from referee.games.precious_memories.state import State
 from referee.games.precious_memories.versions import LONG_CHAIN_IS_A_LOOP
@@ -40,10 +40,21 @@ def asks_in_a_loop(draft: Draft) -> bool:
     """As an action ends: a loop that asks something each time round shows only from one to the next."""
     if not _is_long(draft) or draft.state.result is not None:
         return False
-    if draft.flow.asked_in_chain and _position(draft) == draft.state.landmark:
+    flow = draft.flow
+    flow.chose_in_chain |= flow.HasField("resolving") and _has_another_answer(flow.question)
+    if flow.asked_in_chain and _position(draft) == draft.state.landmark:
+        # Another answer might stop it, so nobody may choose their way to a draw.
+        if flow.chose_in_chain and not flow.has_triggers_by_hand:
+            raise OverBudget
         return True
-    draft.flow.asked_in_chain += 1
+    flow.asked_in_chain += 1
     return False
+
+
+def _has_another_answer(question: Question) -> bool:
+    if question.kind == Question.KIND_CARDS:
+        return len(question.candidates) > question.least
+    return question.kind == Question.KIND_OPTION
 
 
 def lengthen_chain(draft: Draft) -> bool:
@@ -59,6 +70,7 @@ def lengthen_chain(draft: Draft) -> bool:
 def end_chain(draft: Draft) -> None:
     """Someone has had the chance to stop it."""
     draft.flow.fired = draft.flow.asked_in_chain = 0
+    draft.flow.chose_in_chain = False
 
 
 def is_taken_for_a_loop(draft: Draft) -> bool:

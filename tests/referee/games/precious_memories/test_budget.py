@@ -6,7 +6,7 @@ import pytest
 
 from referee.errors import BadInput, Refusal
 from referee.games import steps
-from referee.games.precious_memories.messages import Event
+from referee.games.precious_memories.messages import Event, Question
 from referee.games.precious_memories.rules import budget, loops
 from referee.games.seats import JUDGE, NOBODY, A, B, eyes_of
 from referee.match import views
@@ -141,6 +141,19 @@ def test_pm_34_a_position_that_repeats_is_a_loop_whether_or_not_it_asks_for_an_o
         moves = [one.precious_memories for one in record.events if one.HasField(game.field)]
         play = game.evolve(play, [Event.FromString(move.SerializeToString()) for move in moves])
         assert play == state
+
+
+def test_pm_34_nobody_chooses_their_way_to_a_draw():
+    table = Table("Every time this is rested, ready this. Choose one: (rest this) or (draw 1 card).").go()
+    assert (table.state.result, [call.over_budget for call in table.state.disputes.open_calls]) == (
+        None,
+        [True],
+    )
+    table.judge("resume").play("a: option 2")
+    assert (table.state.status, table.state.play.flow.question.kind) == (
+        STATUS_PLAYING,
+        Question.KIND_PRIORITY,
+    )
 
 
 def test_steps_are_the_same_warm_or_cold_and_a_quick_allowance_changes_no_verdict(monkeypatch):
