@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from functools import cache
 from hashlib import sha256
+from typing import Any
 
 from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
@@ -42,17 +43,18 @@ def _parts(message: Message, order: Callable[[str], bytes]) -> Iterator[bytes]:
     if not _holds_a_map(message):
         yield message.SerializeToString()
         return
+    holder: Any = type(message)
     unknown = deepcopy(message)
     for field, value in message.ListFields():
         unknown.ClearField(field.name)
         if field.message_type and field.message_type.GetOptions().map_entry:
             for key in sorted(value, key=order):
-                yield type(message)(**{field.name: {key: value[key]}}).SerializeToString()
+                yield holder(**{field.name: {key: value[key]}}).SerializeToString()
         elif field.message_type:
             for one in value if field.is_repeated else [value]:
-                yield packer(type(message), field.name)(b"".join(_parts(one, order)))
+                yield packer(holder, field.name)(b"".join(_parts(one, order)))
         else:
-            yield type(message)(**{field.name: value}).SerializeToString()
+            yield holder(**{field.name: value}).SerializeToString()
     yield unknown.SerializeToString()
 
 
