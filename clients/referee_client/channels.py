@@ -57,6 +57,11 @@ def advice(address: str, details: str) -> str:
             "It hung up at once. Either it has all the connections that it takes (--max-connections), "
             "or the address is wrong about tls://."
         )
+    if "CERTIFICATE_VERIFY_FAILED" in details and re.search("self.signed|local issuer", details):
+        return say(
+            "No authority known here signed its certificate. If that is your own, name its file in "
+            "REFEREE_CA_FILE, or give it to the SDK as `ca`."
+        )
     is_exempt = address.startswith(_TLS) or _is_on_this_machine(address) or os.environ.get(_SAY_SO) == "1"
     if not is_exempt and any(map(os.environ.get, _PROXY_VARIABLES)):
         return say(

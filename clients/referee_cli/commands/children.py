@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from referee.v1.match_pb2 import View
 
 COMMAND = (sys.executable, "-P", "-m", "referee_cli")
+# Its parent has reached the referee, so to a child silence means a restart, not a wrong address.
+HAS_ANSWERED = "_REFEREE_HAS_ANSWERED"
 
 
 def environment(server: str, token: str, key: Path | None) -> dict[str, str]:
@@ -20,7 +22,8 @@ def environment(server: str, token: str, key: Path | None) -> dict[str, str]:
     from referee.locales.wording import language
 
     keyed = {"REFEREE_KEY": str(key)} if key else {}
-    return {**os.environ, "REFEREE_SERVER": server, "REFEREE_TOKEN": token, VARIABLE: language(), **keyed}
+    reach = {"REFEREE_SERVER": server, "REFEREE_TOKEN": token, HAS_ANSWERED: "1"}
+    return {**os.environ, **reach, VARIABLE: language(), **keyed}
 
 
 def open_later(view: "View", env: dict[str, str]) -> None:

@@ -12,6 +12,7 @@ from referee.files import read_bytes
 from referee.locales.wording import say
 from referee.text.typed import quoted
 from referee_admin.organiser_token import find_organiser_token
+from referee_cli.commands.children import HAS_ANSWERED
 from referee_client import Connection, PlayerKey, Referee
 
 T = TypeVar("T")
@@ -43,4 +44,6 @@ def _connect(server: str) -> Connection:
     if not _ADDRESS.fullmatch(server):
         raise BadInput(say("A server is HOST:PORT or tls://HOST:PORT, not {server}.", server=quoted(server)))
     ca_file = os.environ.get("REFEREE_CA_FILE")
-    return Connection(server, ca=read_bytes(Path(ca_file)) if ca_file else None)
+    connection = Connection(server, ca=read_bytes(Path(ca_file)) if ca_file else None)
+    connection.has_answered = HAS_ANSWERED in os.environ
+    return connection
