@@ -30,6 +30,11 @@ export class NotServed extends Failure {
   status = 3;
 }
 
+// A reader that leaves, as `head` does, must neither end a match's play nor make sound evidence exit with 1.
+process.stdout.on("error", (error) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 /** Prints one line. What a file or a server wrote must not steer the terminal. */
 export function say(text, stream = process.stdout) {
   stream.write(`${text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "\uFFFD")}\n`);
@@ -40,14 +45,17 @@ export async function runCommand(usage, options, main) {
   try {
     const syntax = { options: { ...options, help: { type: "boolean", short: "h" } }, allowPositionals: true };
     const { tokens } = parseArgs({ ...syntax, strict: false, tokens: true });
-    const unknown = tokens.find(({ kind, name }) => kind === "option" && !Object.hasOwn(syntax.options, name));
+    const unknown = tokens.find(
+      ({ kind, name }) => kind === "option" && !Object.hasOwn(syntax.options, name),
+    );
     if (unknown) throw new BadInput(`There is no option ${unknown.rawName}. ${usage}`);
     const { values, positionals } = parseArgs(syntax);
     if (values.help) return say(usage);
     if (positionals.length !== 1) throw new BadInput(usage);
     await main(positionals[0], values);
   } catch (error) {
-    if (!(error instanceof Failure || error.syscall || error.code?.startsWith?.("ERR_PARSE_ARGS"))) throw error;
+    if (!(error instanceof Failure || error.syscall || error.code?.startsWith?.("ERR_PARSE_ARGS")))
+      throw error;
     say(error.message, process.stderr);
     process.exitCode = error.status ?? 2;
   }

@@ -7,7 +7,7 @@ import pytest
 from referee.v1.dispute_pb2 import RULING_KIND_NO_ACTION, RULING_KIND_REWIND
 from referee.v1.judge_service_pb2 import CallJudgeRequest, RuleRequest
 from tests.clients.node.lossy_link import lossy_link
-from tests.clients.node.programs import Match, finish, needs_node, node, read_lines
+from tests.clients.node.programs import Match, finish, needs_node, node, read_lines, started
 from tests.support.processes import ServerProcess, referee
 
 pytestmark = needs_node
@@ -143,3 +143,9 @@ def test_it_plays_a_game_from_another_package(example_server, tmp_path):
     match = Match(example_server, tmp_path, "german-whist")
     with match.seated("a") as a, match.seated("b") as b:
         assert [" wins: 7 tricks to " in finish(seat).out for seat in (a, b)] == [True, True]
+
+
+def test_a_reader_that_leaves_is_no_failure():
+    with started("verify.js", "--help") as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == ("", 0)
