@@ -201,6 +201,7 @@ def _show_call(call: Call, names: Sequence[str]) -> None:
     if call.over_budget:
         terminal.tell("  " + told_over_budget(call, names))
         terminal.tell("  " + say("Rewind, repair the position, or give a result (REF-16)."))
+        terminal.tell("  " + say("If a declaration is waiting, reject or replace it."))
         return
     who, about = f"{names[call.seat - 1]} ({letter(call.seat)})", ""
     if call.about_seq:

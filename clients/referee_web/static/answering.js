@@ -61,6 +61,7 @@ export class Answering {
 
   #label(call) {
     const values = { who: nameOf(this.view, call.seat), seq: call.seq };
+    if (call.over_budget) return say("The referee's call, record {seq}", { seq: call.seq });
     return call.appeal
       ? say("{who}'s appeal, record {seq}", values)
       : say("{who}'s call, record {seq}", values);

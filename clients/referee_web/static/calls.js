@@ -68,7 +68,11 @@ export function callPanel({ match, call, penalties }, { begin, show, comparison,
     words(call),
     call.declaration && comparison(call.declaration),
     call.over_budget &&
-      h("span.faint", say("It was not carried out. Rewind, repair the position, or give a result (REF-16).")),
+      h(
+        ".faint",
+        h("", say("It was not carried out. Rewind, repair the position, or give a result (REF-16).")),
+        h("", say("If a declaration is waiting, reject or replace it.")),
+      ),
     call.without_key &&
       h(
         "span.faint",

@@ -100,6 +100,7 @@ def test_an_event_and_its_match_have_no_english_but_the_servers_log_has_no_japan
         match = re.search("[0-9a-f]{24}", run("tournament", "start", event).out)[0]
         run("play", match, *seat, stdin="１１\nジャッジ　押し間違えました\n終了\n")
         assert "押し間違えました" in run("judge", "calls").out
+        assert "一時停止中" in run("play", match, *seat, stdin="終了\n").out
         assert "巻き戻しますか" in run("judge", "rewind", match, 1, "--reason", "合意", stdin="はい\n").out
         assert (
             server.run("view", match, *seat, "--json", env=JAPANESE).json["view"]["prompt"]["text"].isascii()

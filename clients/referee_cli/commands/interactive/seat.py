@@ -10,7 +10,7 @@ from rich.rule import Rule
 
 from referee.locales.wording import Saying, say
 from referee.text.typed import fold
-from referee.v1.match_pb2 import View
+from referee.v1.match_pb2 import STATUS_PAUSED, View
 from referee.v1.match_service_pb2 import WatchResponse
 from referee_cli.commands.interactive.keyboard import Keyboard
 from referee_cli.output import terminal
@@ -66,6 +66,9 @@ class InteractiveSeat:
                     ),
                     "dim",
                 )
+            if seat.view.status == STATUS_PAUSED:
+                # Whoever comes now has not been told why.
+                self._show_question(seat.view)
             try:
                 while not seat.view.HasField("result"):
                     await (self._wait_outside(seat) if seat.why_shut_out else self._turn(seat))
