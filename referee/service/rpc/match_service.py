@@ -31,7 +31,7 @@ from referee.service.logs.matches import Matches, Verdict
 from referee.service.pacing import few_at_once, here_or_aside
 from referee.service.rpc import commands, paging
 from referee.service.rpc.feed import Feeds
-from referee.service.rpc.looks import log_look, open_match
+from referee.service.rpc.looks import find_match, log_look, open_match
 from referee.service.rpc.practice import Practice
 from referee.service.rpc.seat_stream import SeatStream
 from referee.service.rpc.senders import sender_of
@@ -91,14 +91,14 @@ class MatchService(MatchServiceServicer):
         self, request: pb.SubmitActionRequest, context: Context
     ) -> pb.SubmitActionResponse:
         caller = await self._access.caller(context)
-        log = await self._matches.find(request.match_id)
+        log = await find_match(self._matches, caller, request.match_id)
         accepted, refused, receipt = await self._submit(caller, log, request)
         view = await self._view_for(log, caller.seat_in(log.latest))
         return pb.SubmitActionResponse(accepted=accepted, refused=refused, refusal_receipt=receipt, view=view)
 
     async def ClaimSeat(self, request: pb.ClaimSeatRequest, context: Context) -> pb.ClaimSeatResponse:
         caller = await self._access.caller(context)
-        log = await self._matches.find(request.match_id)
+        log = await find_match(self._matches, caller, request.match_id)
         seat, key = caller.as_player(log.latest), request.public_key
         signature = commands.signature_of(request.signature)
         command = Command(
@@ -129,7 +129,7 @@ class MatchService(MatchServiceServicer):
 
     async def GetReceipt(self, request: pb.GetReceiptRequest, context: Context) -> pb.GetReceiptResponse:
         caller = await self._access.caller(context)
-        log = await self._matches.find(request.match_id)
+        log = await self._matches.current(request.match_id)
         seat, sign = caller.as_player(log.latest), self._matches.signer.signed
         if not 0 < request.seq <= log.head.seq:
             await self._matches.settle(log)
@@ -173,7 +173,7 @@ class MatchService(MatchServiceServicer):
         if not first.HasField("join"):
             raise BadInput(say("The first message of Play is a join."))
         join = first.join
-        caller.as_player((await self._matches.find(join.match_id)).latest)
+        caller.as_player((await find_match(self._matches, caller, join.match_id)).latest)
         log, viewer = await open_match(
             self._matches, caller, join.match_id, join.viewer, _THE_TABLE, join.after_seq
         )
@@ -200,11 +200,11 @@ class MatchService(MatchServiceServicer):
     ) -> AsyncIterator[pb.ExportStoryResponse]:
         caller = await self._access.caller(context)
         log = await self._matches.find(request.match_id)
+        await self._matches.settle(log)
         if not caller.is_official(event_of(log.latest)):
             caller.as_player(log.latest)
         if not (seat := seat_of(caller.viewer_of(log.latest, request.viewer))):
             raise BadInput(say("A story is told through one player's eyes: name seat a or b."))
-        await self._matches.settle(log)
         if log.latest.result is None:
             raise Forbidden(
                 say("A match's story ends with its result, so it is given once the match is over.")

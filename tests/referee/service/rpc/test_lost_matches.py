@@ -8,6 +8,8 @@ from tests.support.service import failure_of
 CALLS = {
     "view": lambda seat, match_id: seat.view(match_id),
     "call a judge": lambda seat, match_id: seat.judging.call(match_id, "Help"),
+    "act": lambda seat, match_id: seat.act(match_id, "concede"),
+    "receipt": lambda seat, match_id: seat.receipt(match_id),
 }
 
 
