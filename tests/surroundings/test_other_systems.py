@@ -11,7 +11,6 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from scripts.wheels import needed_on
 from tests.clients.admin.operating import fetch
 from tests.support.workbooks import xlsx
 
@@ -83,7 +82,10 @@ def test_the_client_commands_and_the_console_run_and_the_others_say_what_they_ne
 
 
 def test_windows_is_not_asked_for_what_it_has_no_wheel_of():
-    on_windows = {Requirement(need).name for need in needed_on("win_amd64")}
+    needs = map(Requirement, PROJECT["project"]["dependencies"])
+    on_windows = {
+        one.name for one in needs if not one.marker or one.marker.evaluate({"sys_platform": "win32"})
+    }
     assert "grpcio" in on_windows and "uvloop" not in on_windows
 
 
