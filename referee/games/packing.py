@@ -6,15 +6,14 @@ twice unless it is repeated: some clients' libraries would keep only the last.
 
 from collections.abc import Callable
 from functools import cache, lru_cache
-
-from google.protobuf.message import Message
+from typing import Any
 
 _LENGTH_DELIMITED = 2
 
 
 @cache
-def packer(holder: type[Message], field: str) -> Callable[[bytes], bytes]:
-    """From a message's bytes to those of a `holder` that has it in this field, and nothing else."""
+def packer(holder: Any, field: str) -> Callable[[bytes], bytes]:
+    """From a message's bytes to those of one of the class `holder` that has it in this field, and no more."""
     tag = _varint(holder.DESCRIPTOR.fields_by_name[field].number << 3 | _LENGTH_DELIMITED)
     return lambda part: tag + _varint(len(part)) + part
 
