@@ -31,18 +31,19 @@ _PENALTIES = (
 
 def evolve(state: MatchState | None, record: Record, past: Sequence[MatchState] = ()) -> MatchState:
     """`past` holds the states after records 1, 2 and so on. Only a rewind needs it, up to its target."""
-    seq, now, command = record.link.seq, record.link.time_ms, record.command
+    link, command = record.link, record.command
+    seq, now = link.seq, link.time_ms
     if state is None:
         state = _before_the_start(command.begin, now, badge_of(record))
-    game, still_asked = state.game, state.waiting_for
+    game, still_asked = state.heading.game, state.waiting_for
     was_waiting = state.lobby is not None
     kind = command.WhichOneof("kind")
     if state.clocks is not None and kind != "outage":
         state = state._replace(clocks=state.clocks.run(now, state.deciding))
 
     moves = []
-    for event in record.events:
-        if event.WhichOneof("kind") == game.field:
+    for event in record.events[:]:
+        if event.HasField(game.field):
             moves.append(getattr(event, game.field))
         else:
             state = _after(state, event, seq, now, past)
@@ -66,22 +67,11 @@ def evolve(state: MatchState | None, record: Record, past: Sequence[MatchState] 
     signing = state.signing and state.signing.after(record, is_new_table, waiting_for)
     if signing is not None and clocks is not None and kind == "commitment":
         clocks = _after_commitment(clocks, signing, command.seat)
+    last_action_seq = seq if answered else state.last_action_seq
     return MatchState(
-        heading=state.heading,
-        seq=seq,
-        time_ms=now,
-        play=play,
-        waiting_for=waiting_for,
-        asked_at=asked_at,
-        last_action_seq=seq if answered else state.last_action_seq,
-        clocks=clocks,
-        disputes=state.disputes,
-        result=state.result,
-        ended_seq=state.ended_seq,
-        result_seq=state.result_seq,
-        signing=signing,
-        lobby=state.lobby,
-    )
+        state.heading, seq, now, play, waiting_for, asked_at, last_action_seq, clocks, state.disputes,
+        state.result, state.ended_seq, state.result_seq, signing, state.lobby,
+    )  # fmt: skip
 
 
 def rewinds_to(record: Record) -> int:

@@ -75,6 +75,15 @@ class Character(NamedTuple):
     # (support, what paid for it)
     supports_paid_with: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
+    def posed(self, rested: bool, marks: tuple[str, ...]) -> "Character":
+        return Character(
+            self.card, self.serial, self.area, rested, self.attached, marks, self.changes, self.coins,
+            self.paid_with, self.supports_paid_with,
+        )  # fmt: skip
+
+    def is_but_for_pose(self, other: "Character | None") -> bool:
+        return other is not None and self == other.posed(self.rested, self.marks)
+
 
 class Scorer(NamedTuple):
     card: str
@@ -224,7 +233,7 @@ def _character(side: Side, card: str) -> Character:
 
 
 def _mark(state: State, serial: int, mark: str) -> int:
-    _update(state, serial, lambda one: one._replace(marks=(*one.marks, mark)))
+    _update(state, serial, lambda one: one.posed(one.rested, (*one.marks, mark)))
     return serial
 
 
@@ -235,7 +244,7 @@ def _moved(state: State, side: Side, event: Event) -> None:
     if moved.from_bottom:
         side.deck = (*cards, *reduce(_without, cards, side.deck[::-1])[::-1])
     for card in cards:
-        _move(state, side, event.seat, card, moved)
+        _move(state, side, event.seat, card, origin, to, moved)
     if moved.on_top:
         side.deck = (*cards[::-1], *side.deck[: -len(cards)])
     if origin in FIELD or origin == ATTACHED:
@@ -280,8 +289,9 @@ def _keep(state: State, kept: Callable[[Change], Change | None]) -> None:
         )
 
 
-def _move(state: State, side: Side, owner: Seat, card: str, moved: Event.Moved) -> None:
-    origin, to = moved.origin, moved.to
+def _move(
+    state: State, side: Side, owner: Seat, card: str, origin: Area, to: Area, moved: Event.Moved
+) -> None:
     if origin in FIELD and to in FIELD:
         _update(state, _character(side, card).serial, lambda one: one._replace(area=to))
         return
@@ -306,7 +316,7 @@ def _move(state: State, side: Side, owner: Seat, card: str, moved: Event.Moved) 
     elif to in FIELD:
         state.serials += 1
         marks = ("arrived", "entered") if moved.rule else ("arrived",)
-        paid = tuple(moved.paid_with)
+        paid = tuple(moved.paid_with[:])
         side.field += (Character(card, state.serials, to, moved.rested, marks=marks, paid_with=paid),)
     elif to == ATTACHED:
         _update(state, moved.to_serial, lambda one: _carrying(one, card, owner, tuple(moved.paid_with)))
@@ -325,10 +335,8 @@ def _turned(state: State, side: Side, event: Event) -> None:
 
 
 def _rested(state: State, side: Side, event: Event) -> None:
-    cards = event.cards[:]
-    side.field = tuple(
-        one._replace(rested=event.rested.rested) if one.card in cards else one for one in side.field
-    )
+    cards, rested = event.cards[:], event.rested.rested
+    side.field = tuple([one.posed(rested, one.marks) if one.card in cards else one for one in side.field])
 
 
 def _changed(state: State, side: Side, event: Event) -> None:
@@ -366,7 +374,7 @@ def _coined(state: State, side: Side, event: Event) -> None:
 def _turn_began(state: State, _: Side, event: Event) -> None:
     state.turn, state.active, state.phase = event.turn_began.turn, event.seat, View.PHASE_START
     for side in state.sides:
-        side.field = tuple(one._replace(marks=()) if one.marks else one for one in side.field)
+        side.field = tuple([one.posed(one.rested, ()) if one.marks else one for one in side.field])
         side.approached, side.scorers, side.look, side.history, side.spent = False, (), None, (), ()
     _keep(
         state,
@@ -413,7 +421,7 @@ def _looked(state: State, side: Side, event: Event) -> None:
 
 
 def _shuffled(state: State, side: Side, event: Event) -> None:
-    side.deck = tuple(state.cards[card].id for card in event.cards)
+    side.deck = tuple([state.cards[card].id for card in event.cards[:]])
     side.shuffles += 1
 
 

@@ -178,6 +178,8 @@ def _records_fault(found: Verification) -> Fault | None:
 
 
 def _refusals_fault(found: Verification) -> Fault | None:
+    if not found.envelope.refusals:
+        return None
     head, history, records = Head(), found.history, found.envelope.records
     applied = {MATCH.request_key(record): record.link.seq for record in history.records}
     try:

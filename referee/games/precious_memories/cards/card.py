@@ -18,7 +18,7 @@ from referee.games.precious_memories.effects.abilities import BLANK_EVENT, Abili
 from referee.games.precious_memories.effects.descriptions import Word
 from referee.games.precious_memories.effects.fitting import misfits
 from referee.games.precious_memories.effects.part import Nonsense
-from referee.games.precious_memories.messages import Definition, View
+from referee.games.precious_memories.messages import Definition, Event, View
 from referee.games.precious_memories.versions import BARE_NUMBERS, EFFECTS_AS_TEXT, FIRST_CARD_POOL, LATEST
 from referee.locales.wording import ENGLISH, REWORDED, Saying, language, phrase, say, translated
 from referee.terms import UnreadableTerm
@@ -103,6 +103,12 @@ class Card:
     @cached_property
     def term(self) -> Term:
         return self.label.term
+
+    @cached_property
+    def in_event(self) -> bytes:
+        """What an event about it says of it."""
+        about = Event(cards=[self.id], names=[self.name], count=1, full_ids=self.needs_full_id)
+        return about.SerializeToString()
 
     def word(self, text: str) -> Word:
         return Word(text, self._readings.get(squeezed(text), ""))

@@ -176,6 +176,10 @@ class Boon(Part):
     granted: Part | None = None
 
     @cached_property
+    def is_once(self) -> bool:
+        return self.times == Amount()
+
+    @cached_property
     def has_references(self) -> bool:
         is_counted = any(measure.bound.most_that_many for measure in self.cards.measures)
         return is_counted or bool(references_in(self.cards))

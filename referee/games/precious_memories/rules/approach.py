@@ -126,6 +126,8 @@ def blockers(board: Board) -> list[Thing]:
 
 
 def why_not_stop(board: Board) -> Refusal | None:
+    if not (board.duties or any(thing.has(Has.MUST_APPROACH) for thing in board.characters if thing.boons)):
+        return None
     able = attackers(board)
     if forced := [thing for thing in able if thing.has(Has.MUST_APPROACH)]:
         why = phrase("pm.must_approach", "An effect says that {card} must approach.", card=forced[0])

@@ -18,6 +18,8 @@ from referee.games.precious_memories.rules.things import Scope, Thing
 from referee.games.seats import SEATS, Seat, other
 from referee.games.steps import spend
 
+_OWN = Reference.THIS, Reference.ITSELF
+
 
 def players(player: Player | None, seat: Seat) -> tuple[Seat, ...]:
     """Whom that means on a card of `seat`."""
@@ -35,7 +37,7 @@ class Board(Table):
             )
         if not target.reference:
             return self.fitting(self.pool(target.cards, scope), target.cards, scope)
-        if target.reference in (Reference.THIS, Reference.ITSELF):
+        if target.reference in _OWN:
             return [scope.this] if scope.this else []
         if target.reference in EARLIER:
             return scope.others if target.reference is Reference.REST else scope.these
@@ -44,6 +46,7 @@ class Board(Table):
         if target.reference is Reference.HOST:
             spend(len(self.characters) // 8)
             return [thing for thing in self.characters if scope.this and thing.serial == scope.this.serial]
+        self.has_looked_at_poses = True
         fighter = self.attacker if target.reference is Reference.ATTACKER else self.blocker
         return [fighter] if fighter else []
 
@@ -110,10 +113,10 @@ class Board(Table):
     def has_towards(self, thing: Thing, kinds: Sequence[Has], card: Thing) -> bool:
         """Whether it has such a boon that speaks of `card`: a shield from its effects, say."""
         spend(2 + len(thing.boons) // 8)
-        return any(
-            boon.has in kinds and self.fitting([card], boon.cards, Scope(by, by, thing))
-            for boon, by in thing.boons
-        )
+        for boon, by in thing.boons:
+            if boon.has in kinds and self.fitting([card], boon.cards, Scope(by, by, thing)):
+                return True
+        return False
 
     def amount(self, amount: Amount, scope: Scope) -> int:
         if amount.coin and amount.is_held:
@@ -155,6 +158,7 @@ class Board(Table):
     def _fits(self, thing: Thing, cards: Cards, scope: Scope) -> bool:
         """By the rarer parts of a description."""
         if cards.against:
+            self.has_looked_at_poses = True
             fighters = self.attacker, self.blocker
             facing = [
                 one for one, other in (fighters, fighters[::-1]) if one and other and thing.is_at(other)

@@ -46,6 +46,9 @@ def holds(board: Board, condition: Condition, scope: Scope) -> bool:
 
 def _passes(board: Board, test: Test, scope: Scope) -> bool:
     match test:
+        case WhoseTurn():
+            board.has_asked_whose_turn = True
+            return (board.active == scope.seat) == test.own
         case Count():
             return test.bound.holds(board.count(test.cards, scope))
         case Fits(target=Target(reference=reference)) if reference in NOTED:
@@ -85,7 +88,7 @@ def _passes(board: Board, test: Test, scope: Scope) -> bool:
         case HoldsCoins():
             purse = dict(board.sides[(scope.seat if test.own else other(scope.seat)) - 1].coins)
             return test.coins.bound.holds(purse.get(test.coins.coin.kind, 0))
-    return isinstance(test, WhoseTurn) and (board.active == scope.seat) == test.own
+    return False
 
 
 def _scorers(board: Board) -> Iterable[Thing]:

@@ -28,13 +28,21 @@ def board_of(state: State) -> Board:
     if board is None:
         former, field = state.former_board, field_of(state)
         if former is not None and former.made_from == field:
-            # As many as it would take afresh, so that the count is the same without a former board.
-            spend(former.steps)
             board = former.carried_to(state)
+        elif former is not None and former.suits_any_pose:
+            board = former.reposed(state)
+        if board is not None:
+            # As many as it would take afresh, so that the count is the same without a former board.
+            spend(board.steps)
         else:
             before = spent()
             board = _work_out(Board(state), state.version)
-            board.steps, board.made_from = spent() - before, None if board.has_looked_further else field
+            board.steps = spent() - before
+            if not board.has_looked_further:
+                board.made_from = field
+                # What cards in hand get is judged later, and from its source as that lay then.
+                board.suits_any_pose = not (board.has_looked_at_poses or board.in_hand)
+                board.suits_either_turn = not board.has_asked_whose_turn
         state.board, state.former_board = board, None
     return board
 
@@ -68,7 +76,8 @@ def _work_out(board: Board, version: int) -> Board:
     for one in abilities:
         if one[0].layers[1]:
             (printed if one[0].is_keyword and version not in KEYWORDS_COME_LATE else others).append(one)
-    for some, layer in ((printed, 1), (others, 1), (abilities, 2)):
+    last = [one for one in abilities if one[0].layers[2]]
+    for some, layer in ((printed, 1), (others, 1), (last, 2)):
         if some:
             _give(board, some, layer)
     for ability, scope in abilities:
@@ -103,7 +112,9 @@ def _give(board: Board, abilities: _Abilities, layer: int, only: Has | None = No
     gains: list[_Gain] = []
     for ability, scope in abilities:
         boons, this = ability.layers[layer], scope.this
-        if not (boons and ability.target and holds(board, ability.condition, scope)):
+        if not (boons and ability.target) or (
+            ability.condition and not holds(board, ability.condition, scope)
+        ):
             continue
         things = [this] if this and ability.is_own else board.targets(ability.target, scope)
         spend(2 * len(things) * len(boons))
@@ -113,7 +124,7 @@ def _give(board: Board, abilities: _Abilities, layer: int, only: Has | None = No
             for boon in boons:
                 if only is None or only is boon.has:
                     settled = bound(board, boon, scope, thing is this) if boon.has_references else boon
-                    times = board.amount(boon.times, scope)
+                    times = 1 if boon.is_once else board.amount(boon.times, scope)
                     (losses if boon.has in _LOSSES else gains).append((thing, settled, scope.seat, times))
     # For the same reason, traits are lost before any is gained.
     for thing, boon, by, times in losses + gains:
@@ -125,7 +136,8 @@ def _abilities(board: Board) -> _Abilities:
     for thing in board.characters + board.supports:
         if continuous := thing.abilities.continuous:
             scope = Scope.of(thing)
-            found += [(ability, scope) for ability in continuous]
+            for ability in continuous:
+                found.append((ability, scope))
     for thing in board.lying:
         spend(len(thing.abilities.continuous))
         found += [(one, Scope.of(thing)) for one in thing.abilities.continuous if pile_of(one.condition)]

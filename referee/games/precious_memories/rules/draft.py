@@ -1,7 +1,7 @@
 """The game while one action is worked out: a private copy, and the events so far."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -29,6 +29,7 @@ from referee.games.seats import NOBODY, A, B, Seat, letter
 from referee.games.steps import spend
 from referee.locales.wording import Phrase
 from referee.v1.result_pb2 import Result, Score
+from referee.v1.term_pb2 import Term
 
 
 class Draft:
@@ -37,10 +38,9 @@ class Draft:
         self.state = state.copy()
         self.events: list[Event] = []
         self._last = Event()
-        self.flow: Flow = self._last.flow
-        self.flow.CopyFrom(state.flow)
-        self.flow.ClearField("question")
-        self.state.flow = self.flow
+        self.flow = self.state.flow = flow = self._last.flow
+        flow.CopyFrom(state.flow)
+        flow.ClearField("question")
 
     @property
     def board(self) -> Board:
@@ -55,12 +55,14 @@ class Draft:
         return events
 
     def emit(self, seat: Seat, cards: Sequence[str] = (), **fields: Any) -> None:
-        if cards:
-            facts = [self.state.cards[card] for card in cards]
-            fields.update(cards=cards, names=[one.name for one in facts], count=len(cards))
-            if True in [one.needs_full_id for one in facts]:
-                fields["full_ids"] = True
-        self.record(Event(seat=seat, **fields))
+        self._record_about(cards, Event(seat=seat, **fields))
+
+    def _record_about(self, cards: Sequence[str], event: Event) -> None:
+        for card in cards:
+            event.MergeFromString(self.state.cards[card].in_event)
+        if len(cards) > 1:
+            event.count = len(cards)
+        self.record(event)
 
     def record(self, event: Event) -> None:
         spend(10)
@@ -73,21 +75,34 @@ class Draft:
             self.flow.question.MergeFrom(Question(**fields))
 
     def announce(self, effect: Effect) -> None:
-        tree = effect.tree if effect.HasField("tree") else None
-        announced = Event.Announced(kind=effect.kind, text=effect.text, tree=tree)
-        self.emit(effect.seat, [effect.source.card], announced=announced)
+        event = Event.FromString(_announced(effect.seat, effect.kind, effect.text))
+        if effect.HasField("tree"):
+            event.announced.tree.CopyFrom(effect.tree)
+        self._record_about([effect.source.card], event)
 
     def end(self, winner: Seat, reason: Phrase, rule: str) -> None:
         score = Score(wins_a=int(winner == A), wins_b=int(winner == B), draws=int(winner == NOBODY))
         self.flow.ClearField("question")
         self.record(Event(ended=Result(winner=winner, reason_code=reason.term, rule=rule, score=score)))
 
-    def shift(self, seat: Seat, cards: Sequence[str], origin: Area, to: Area, **how: Any) -> None:
+    def shift(
+        self,
+        seat: Seat,
+        cards: Sequence[str],
+        origin: Area,
+        to: Area,
+        paid_with: Sequence[str] = (),
+        host_name_code: Term | None = None,
+        **how: int | str,
+    ) -> None:
         """Moves cards of one owner and one place."""
         if cards:
-            secret = origin in HIDDEN and to in HIDDEN
-            seen_by = seat if secret and (origin, to) != (DECK, DECK) else NOBODY
-            self.emit(seat, cards, moved={"origin": origin, "to": to, **how}, secret=secret, seen_by=seen_by)
+            event = Event.FromString(_moved(seat, origin, to, **how))
+            if paid_with:
+                event.moved.paid_with.extend(paid_with)
+            if host_name_code is not None:
+                event.moved.host_name_code.CopyFrom(host_name_code)
+            self._record_about(cards, event)
 
     def move(self, things: Iterable[Thing], to: Area, **how: Any) -> None:
         # Supports go first, or their characters would take them to the discard.
@@ -102,7 +117,7 @@ class Draft:
 
     def rest(self, things: Iterable[Thing], rested: bool, rule: str = "") -> None:
         for seat, run in groupby(things, lambda thing: thing.seat):
-            self.emit(seat, [thing.card for thing in run], rested={"rested": rested, "rule": rule})
+            self._record_about([thing.card for thing in run], Event.FromString(_rested(seat, rested, rule)))
 
     def draw(self, seat: Seat, count: int, rule: str = "") -> Sequence[str]:
         cards = self.state.side(seat).deck[:count]
@@ -131,6 +146,25 @@ class Draft:
 @lru_cache(4096)
 def _question(seat: Seat, kind: Question.Kind.ValueType, text: Phrase) -> Question:
     return Question(seat=seat, kind=kind, text_code=text.term)
+
+
+# The commonest events, but for their cards. Parsing one is much quicker than building it.
+@lru_cache(4096)
+def _moved(seat: Seat, origin: Area, to: Area, **how: Any) -> bytes:
+    secret = origin in HIDDEN and to in HIDDEN
+    seen_by = seat if secret and (origin, to) != (DECK, DECK) else NOBODY
+    moved = Event.Moved(origin=origin, to=to, **how)
+    return Event(seat=seat, moved=moved, secret=secret, seen_by=seen_by).SerializeToString()
+
+
+@cache
+def _rested(seat: Seat, rested: bool, rule: str) -> bytes:
+    return Event(seat=seat, rested=Event.Rested(rested=rested, rule=rule)).SerializeToString()
+
+
+@lru_cache(1024)
+def _announced(seat: Seat, kind: Effect.Kind.ValueType, text: str) -> bytes:
+    return Event(seat=seat, announced=Event.Announced(kind=kind, text=text)).SerializeToString()
 
 
 def _origin(thing: Thing) -> tuple[Seat, Area, bool, int]:

@@ -60,6 +60,7 @@ def has_feature(table: Table, thing: Thing, feature: Feature, scope: Scope) -> b
         return _PRINTED[feature](thing.facts)
     if thing.area not in FIELD:
         return feature in _KEYWORDS and _prints(thing.facts, _KEYWORDS[feature])
+    table.has_looked_at_poses = True
     spend(2 + len(thing.marks) // 32)
     if feature is Feature.COINED:
         return any(count for _, count in thing.character.coins) if thing.character else False

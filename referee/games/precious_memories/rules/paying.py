@@ -7,7 +7,7 @@ from referee.errors import Refusal
 from referee.games.precious_memories.cards.card import COLOURS
 from referee.games.precious_memories.effects.abilities import Activated, Happening
 from referee.games.precious_memories.effects.boons import Boon, Has
-from referee.games.precious_memories.messages import DISCARD, HAND, POINTS, Event
+from referee.games.precious_memories.messages import DISCARD, HAND, POINTS, Area, Event
 from referee.games.precious_memories.notation import read_ref
 from referee.games.precious_memories.rules import continuous, refs, triggers
 from referee.games.precious_memories.rules.board import Board
@@ -132,14 +132,16 @@ def cheapest(board: Board, price: Price, spendable: Sequence[Thing]) -> list[Thi
 
 def check(board: Board, seat: Seat, price: Price, words: Sequence[str]) -> list[Thing]:
     """The cards that a payment names. Raises Refusal."""
-    hand, played = price.leaving_out(board.pile(seat, HAND)), price.played
-    points = price.leaving_out([point for point in board.pile(seat, POINTS) if not point.face_down])
-    paid = []
+    piles: dict[Area, list[Thing]] = {}
+    played, paid = price.played, []
     for word in words:
-        pile = points if read_ref(word).face else hand
+        area = POINTS if read_ref(word).face else HAND
+        if area not in piles:
+            piles[area] = price.leaving_out([one for one in board.pile(seat, area) if not one.face_down])
+        pile = piles[area]
         thing = refs.find(word, pile, seat)
         if thing is None:
-            raise _missing(word, pile is points, [played] if played else [], seat)
+            raise _missing(word, area == POINTS, [played] if played else [], seat)
         if not _can_pay(board, thing):
             raise Refusal(
                 "PM-31", phrase("pm.cant_pay", "An effect says that {card} can't pay costs.", card=thing)

@@ -23,7 +23,7 @@ from referee.games.steps import spend
 
 def field_of(state: State) -> object:
     a, b = state.sides
-    return state.attacker, state.blocker, state.active, a.field, b.field, a.changes, b.changes
+    return a.changes, b.changes, state.attacker, state.blocker, state.active, a.field, b.field
 
 
 class Table:
@@ -35,7 +35,12 @@ class Table:
         # Whether anything has asked for more than `field_of` has.
         self.has_looked_further = False
         # If working it out took no more than `field_of`: what that was.
-        self.made_from: object = None
+        self.made_from: Any = None
+        # Whether anything has asked for a pose: who is rested, who fights, or what they did in this turn.
+        self.has_looked_at_poses = False
+        self.has_asked_whose_turn = False
+        # Whether it would be worked out just the same with other poses, and in the other player's turn.
+        self.suits_any_pose = self.suits_either_turn = False
         self.active = state.active
         self.characters: list[Thing] = []
         self.supports: list[Thing] = []
@@ -57,14 +62,17 @@ class Table:
             if side.changes:
                 steps += 2 * len(side.changes)
                 self.duties += [(seat, one.boon, one.by) for one in side.changes if one.has_begun]
+            steps += 2 * len(side.field)
             for character in side.field:
-                steps += 2 + len(character.changes) + 2 * (len(character.coins) + len(character.attached))
                 thing = Thing(self.cards[character.card], seat, character.area, character)
                 self.characters.append(thing)
                 if character.serial == state.attacker and character.area == MAIN:
                     self.attacker = thing
                 if character.serial == state.blocker and character.area == MAIN:
                     self.blocker = thing
+                if not (character.changes or character.coins or character.attached):
+                    continue
+                steps += len(character.changes) + 2 * (len(character.coins) + len(character.attached))
                 for change in character.changes:
                     if change.has_begun:
                         thing.gain(change.boon, change.by)
@@ -93,9 +101,38 @@ class Table:
     def carried_to(self, state: State) -> Self:
         """For a state that has just what this was `made_from`."""
         table = object.__new__(type(self))
-        vars(table).update(vars(self))
+        table.__dict__ = self.__dict__.copy()
         table._sides, table._phase = state.sides, state.phase
         table.drawn, table.offered = {}, (None, NOBODY, None)
+        return table
+
+    def reposed(self, state: State) -> Self | None:
+        """For a state that differs only in ways that working it out never looked at. Otherwise None."""
+        (a, b), (old_a, old_b) = state.sides, self.made_from[:2]
+        field = a.field + b.field
+        if (
+            len(field) != len(self.characters)
+            or (a.changes, b.changes) != (old_a, old_b)
+            or not (self.suits_either_turn or state.active == self.active)
+        ):
+            return None
+        characters, supports, attacker, blocker = [], self.supports, None, None
+        for thing, now in zip(self.characters, field, strict=True):
+            if thing.character is not now:
+                if not now.is_but_for_pose(thing.character):
+                    return None
+                thing = thing.posed_as(now)
+                if now.attached:
+                    supports = [on.posed_as(now) if on.serial == now.serial else on for on in supports]
+            characters.append(thing)
+            if thing.serial == state.attacker and thing.area == MAIN:
+                attacker = thing
+            if thing.serial == state.blocker and thing.area == MAIN:
+                blocker = thing
+        table = self.carried_to(state)
+        table.characters, table.supports, table.characters_drawn = characters, supports, {}
+        table.attacker, table.blocker, table.active = attacker, blocker, state.active
+        table.made_from = field_of(state)
         return table
 
     def _lying(self) -> list[Thing]:

@@ -55,6 +55,14 @@ class Thing:
         # Each with the seat whose effect gives it.
         self.boons: tuple[tuple[Boon, Seat], ...] = ()
 
+    def posed_as(self, character: Character) -> "Thing":
+        """The same, with all that holds for it, once its character has another pose."""
+        thing = Thing(self.facts, self.seat, self.area, character)
+        thing.owner, thing.host, thing.traits, thing.called = self.owner, self.host, self.traits, self.called
+        thing.ap, thing.dp, thing.cost = self.ap, self.dp, self.cost
+        thing.abilities, thing.boons = self.abilities, self.boons
+        return thing
+
     def __str__(self) -> str:
         return str(self.facts)
 
@@ -118,9 +126,10 @@ class Thing:
             return
         spend(3 + len(self.boons) // 8)
         if boon.has in _LOST_BY:
-            if self.has(_LOST_BY[boon.has]) or (not times and boon.has is not Has.NATURAL):
+            is_natural = boon.has is Has.NATURAL
+            if (self.boons and self.has(_LOST_BY[boon.has])) or not (times or is_natural):
                 return
-            if boon.has is not Has.NATURAL or boon.times == _ONCE:
+            if not is_natural or boon.is_once:
                 self.boons += ((boon, by),)
                 return
         if boon.has in _LOST_BY.values():
@@ -146,7 +155,7 @@ class Thing:
     def is_at(self, other: "Thing | Place") -> bool:
         """Copies in one pile are alike, and a character is the same in either area."""
         if self.serial or other.serial:
-            return (self.serial, self.card) == (other.serial, other.card)
+            return self.serial == other.serial and self.card == other.card
         mine = self.seat, self.area, self.card, self.face_down
         return mine == (other.seat, other.area, other.card, other.face_down)
 

@@ -33,6 +33,9 @@ from referee.games.seats import NOBODY, Seat
 from referee.games.steps import spend
 from referee.locales.wording import Phrase, phrase
 
+_DRAWS = Happening.DRAWS, Happening.DRAWS_BY_EFFECT
+_DRAWS_ONE = Happening.DRAWS_ONE, Happening.DRAWS_ONE_BY_EFFECT
+
 
 def fire(
     draft: Draft,
@@ -50,7 +53,7 @@ def fire(
     names = happened if isinstance(happened, tuple) else (happened,)
     if draft.state.cards.heard.isdisjoint(names) and not draft.flow.has_triggers_by_hand:
         return False
-    board, fired = draft.board, draft.flow.fired
+    board, fired, heard = draft.board, draft.flow.fired, set(names)
     is_awake = subject and names[0] in OFF_THE_FIELD and (names[0] is Happening.PAID or not subject.face_down)
     from_pile = [subject] if subject and is_awake else []
     lying = board.lying + held.in_hands(board)
@@ -67,10 +70,14 @@ def fire(
             spend(10 * len(ability.causes))
             seat, these = source.owner, [subject] if subject else []
             scope = Scope(seat, seat, source, these, paid_with=source.paid_with, dying=dying)
-            causes = (one for one in ability.causes if source.serial or is_lying or one.subject == THIS)
-            fitting = (one for one in causes if any(name in one.happenings for name in names))
-            cause = next((one for one in fitting if _caused(board, one, scope, subject, other, player)), None)
-            if cause is None:
+            for cause in ability.causes:
+                if (
+                    (source.serial or is_lying or cause.subject == THIS)
+                    and not heard.isdisjoint(cause.happenings)
+                    and _caused(board, cause, scope, subject, other, player)
+                ):
+                    break
+            else:
                 continue
             spent = source.mark_of("triggered", index)
             if (cause.once and _is_spent(draft, source, spent, is_lying)) or not holds(
@@ -128,9 +135,9 @@ def _queue(
 
 def drew(draft: Draft, seat: Seat, count: int, by_effect: bool) -> None:
     if count:
-        fire(draft, (Happening.DRAWS, *[Happening.DRAWS_BY_EFFECT] * by_effect), player=seat)
+        fire(draft, _DRAWS[: 1 + by_effect], player=seat)
     for _ in range(count):
-        fire(draft, (Happening.DRAWS_ONE, *[Happening.DRAWS_ONE_BY_EFFECT] * by_effect), player=seat)
+        fire(draft, _DRAWS_ONE[: 1 + by_effect], player=seat)
 
 
 def deal_points(
@@ -244,18 +251,19 @@ def _next_up(draft: Draft) -> tuple[Seat, list[int]]:
 def _caused(
     board: Board, cause: Cause, scope: Scope, subject: Thing | None, other: Thing | None, player: Seat
 ) -> bool:
-    def is_meant(thing: Thing | None, target: Target | None) -> bool:
-        if target is None or thing is None:
-            return target is None
-        if target.reference:
-            return any(thing.is_at(one) for one in board.targets(target, scope))
-        return bool(board.fitting([thing], target.cards, scope))
-
     return (
         (player == NOBODY or player in players(cause.player, scope.seat))
-        and is_meant(subject, cause.subject)
-        and is_meant(other, cause.other)
+        and _is_meant(board, subject, cause.subject, scope)
+        and _is_meant(board, other, cause.other, scope)
     )
+
+
+def _is_meant(board: Board, thing: Thing | None, target: Target | None, scope: Scope) -> bool:
+    if target is None or thing is None:
+        return target is None
+    if target.reference:
+        return any(map(thing.is_at, board.targets(target, scope)))
+    return bool(board.fitting([thing], target.cards, scope))
 
 
 def _is_spent(draft: Draft, source: Thing, ability: str, is_lying: bool) -> bool:

@@ -1,6 +1,7 @@
 """All that happens between two decisions."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 from referee.games.precious_memories.effects.abilities import Happening
 from referee.games.precious_memories.effects.boons import Has
@@ -15,6 +16,8 @@ from referee.locales.wording import phrase
 POINTS_TO_LOSE = 7
 HAND_LIMIT = 7
 _OWN_MAIN_PHASE = phrase("pm.main_phase", "Your main phase: play a card, use an ability, or pass.")
+_APPROACH_OR_GO_ON = phrase("pm.approach_or_go_on", "Approach with a character, or pass to end this phase.")
+_APPROACH = phrase("pm.approach", "Approach with a character, or pass to end your turn.")
 _WINDOWS = {
     Flow.STEP_MAIN: phrase(
         "pm.opposing_main_phase", "Play an event or use an ability in the opponent's main phase, or pass."
@@ -41,18 +44,8 @@ def advance(draft: Draft) -> None:
             (loops.stop if lookout.sees_loop(draft) else triggers.take_next)(draft)
         elif flow.stack:
             _offer_answer(draft)
-        elif (step := flow.step) == Flow.STEP_START_OF_TURN:
-            _begin_phase(draft, View.PHASE_MAIN)
-        elif step == Flow.STEP_UNBLOCKED:
-            approach.score(draft)
-        elif step == Flow.STEP_END_OF_APPROACH and draft.state.attacker:
-            _end_approach(draft)
-        elif step == Flow.STEP_END_OF_APPROACH:
-            next_phase(draft)
-        elif step == Flow.STEP_END_OF_TURN:
-            _finish_turn(draft)
-        elif step == Flow.STEP_NAME_ATTACKER:
-            _ask_attacker(draft)
+        elif go_on := _WITHOUT_PRIORITY.get(flow.step):
+            go_on(draft)
         elif flow.passes < 2:
             _offer_priority(draft)
         else:
@@ -71,7 +64,7 @@ def begin_turn(draft: Draft, seat: Seat) -> None:
     }
     for passing in ("watching", "extra_phases", "extra_after", "phases_added", "declared"):
         draft.flow.ClearField(passing)
-    draft.emit(seat, turn_began=Event.TurnBegan(turn=draft.state.turn + 1))
+    draft.record(_turn_began(seat, draft.state.turn + 1))
     drawn = draft.draw(seat, 1 if draft.state.turn == 1 else 2, "PM-12")
     if not _is_over(draft):
         triggers.drew(draft, seat, len(drawn), by_effect=False)
@@ -213,7 +206,7 @@ def _close_window(draft: Draft) -> None:
 
 
 def _end_approach(draft: Draft) -> None:
-    draft.emit(draft.state.active, approach_ended=Event.ApproachEnded())
+    draft.record(_approach_ended(draft.state.active))
     if draft.state.last_approach:
         call_time(draft)
     else:
@@ -221,10 +214,7 @@ def _end_approach(draft: Draft) -> None:
 
 
 def _ask_attacker(draft: Draft) -> None:
-    if goes_on(draft):
-        text = phrase("pm.approach_or_go_on", "Approach with a character, or pass to end this phase.")
-    else:
-        text = phrase("pm.approach", "Approach with a character, or pass to end your turn.")
+    text = _APPROACH_OR_GO_ON if goes_on(draft) else _APPROACH
     draft.ask(draft.state.active, Question.KIND_ATTACKER, text)
 
 
@@ -267,6 +257,25 @@ def _begin_phase(draft: Draft, phase: View.Phase.ValueType) -> None:
         _release_delayed(draft)
 
 
+@lru_cache(256)
+def _turn_began(seat: Seat, turn: int) -> Event:
+    return Event(seat=seat, turn_began=Event.TurnBegan(turn=turn))
+
+
+@cache
+def _approach_ended(seat: Seat) -> Event:
+    return Event(seat=seat, approach_ended=Event.ApproachEnded())
+
+
 @cache
 def _phase_began(seat: Seat, phase: View.Phase.ValueType, is_extra: bool) -> Event:
     return Event(seat=seat, phase_began=Event.PhaseBegan(phase=phase, extra=is_extra))
+
+
+_WITHOUT_PRIORITY: dict[int, Callable[[Draft], None]] = {
+    Flow.STEP_START_OF_TURN: lambda draft: _begin_phase(draft, View.PHASE_MAIN),
+    Flow.STEP_UNBLOCKED: approach.score,
+    Flow.STEP_END_OF_APPROACH: lambda draft: (_end_approach if draft.state.attacker else next_phase)(draft),
+    Flow.STEP_END_OF_TURN: _finish_turn,
+    Flow.STEP_NAME_ATTACKER: _ask_attacker,
+}
