@@ -13,6 +13,7 @@ from referee.games.library import Entry, Library
 from referee.games.seats import Seat, Viewer
 from referee.locales import catalogue
 from referee.locales.wording import say, translated
+from referee.v1 import match_pb2
 from referee.v1.library_pb2 import LibraryCard
 from referee.v1.match_pb2 import PinnedDecks, Prompt, Setup
 from referee.v1.result_pb2 import Result, Score
@@ -193,6 +194,10 @@ class Game(ABC, Generic[State, Action, Event, View]):
     def result_after(self, state: State, events: Sequence[Event]) -> Result | None:
         """Asked at every action, so override it if the events tell without being folded."""
         return self.result(self.evolve(state, events))
+
+    def as_match_events(self, state: State, events: Sequence[Event]) -> Sequence[match_pb2.Event]:
+        """The events that were just decided, each inside a match's. They may be shared: don't change them."""
+        return [match_pb2.Event(**{self.field: event}) for event in events]
 
     def score(self, state: State) -> Score:
         """The rounds finished so far."""

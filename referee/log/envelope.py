@@ -24,6 +24,7 @@ _HEADER = {
     "public_key": str,
     "former_keys": list,
 }
+_JSON_SPACE = " \t\n\r"
 _FORMER_KEY = {"public_key": str, "signature": str}
 _RECORD_NAME, _REFUSAL = Saying("Record"), Saying("Refusal")
 _RECORD = {"type": str, "seq": int, "hash": str, "data": str}
@@ -200,10 +201,11 @@ def _check_seal(envelope: Envelope, seal: dict[str, Any]) -> None:
 
 def _object(line: bytes) -> dict[str, Any]:
     try:
-        pairs = _DECODER.decode(line.decode("ascii"))
+        text = line.decode("ascii").strip(_JSON_SPACE)
+        pairs, end = _DECODER.raw_decode(text)
     except (ValueError, RecursionError):
         return {}
-    return pairs if isinstance(pairs, dict) else {}
+    return pairs if end == len(text) and isinstance(pairs, dict) else {}
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

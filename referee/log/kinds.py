@@ -41,6 +41,12 @@ class LogKind(ABC, Generic[AnyRecord, State]):
     def evolve(self, state: State | None, record: AnyRecord, past: Sequence[State] = ()) -> State:
         """`past` holds the states after records 1, 2 and so on, for a record that goes back to one."""
 
+    def evolve_agreed(
+        self, state: State | None, record: AnyRecord, past: Sequence[State], decided: Sequence[Any]
+    ) -> State:
+        """`evolve`, once the record `agrees` with `decided`, which may be quicker to fold than its own."""
+        return self.evolve(state, record, past)
+
     def with_hash(self, state: State, record_hash: bytes) -> State:
         """After `evolve`: a record doesn't hold its own hash, which players sign."""
         return state

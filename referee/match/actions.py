@@ -42,7 +42,8 @@ def is_as_stored(game: AnyGame, action: Action) -> bool:
     by_hand, typed = by_hand_of(game), getattr(action, game.field)
     if by_hand is not None and by_hand.is_stored_declaration(typed):
         return action.notation == game.spell(typed)
-    return complete_action(game, action) == action
+    is_plain = bool(action.notation) and read_action(game, action.notation) == action
+    return is_plain or complete_action(game, action) == action
 
 
 @lru_cache(maxsize=4096)

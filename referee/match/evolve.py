@@ -29,8 +29,16 @@ _PENALTIES = (
 )
 
 
-def evolve(state: MatchState | None, record: Record, past: Sequence[MatchState] = ()) -> MatchState:
-    """`past` holds the states after records 1, 2 and so on. Only a rewind needs it, up to its target."""
+def evolve(
+    state: MatchState | None,
+    record: Record,
+    past: Sequence[MatchState] = (),
+    events: Sequence[Event] | None = None,
+) -> MatchState:
+    """`past` holds the states after records 1, 2 and so on. Only a rewind needs it, up to its target.
+
+    `events` are the record's own, if they are at hand.
+    """
     link, command = record.link, record.command
     seq, now = link.seq, link.time_ms
     if state is None:
@@ -42,7 +50,7 @@ def evolve(state: MatchState | None, record: Record, past: Sequence[MatchState] 
         state = state._replace(clocks=state.clocks.run(now, state.deciding))
 
     moves = []
-    for event in record.events[:]:
+    for event in record.events[:] if events is None else events:
         if event.HasField(game.field):
             moves.append(getattr(event, game.field))
         else:

@@ -54,6 +54,11 @@ class _MatchKind(LogKind[Record, MatchState]):
     def evolve(self, state: MatchState | None, record: Record, past: Sequence[MatchState] = ()) -> MatchState:
         return evolve(state, record, past)
 
+    def evolve_agreed(
+        self, state: MatchState | None, record: Record, past: Sequence[MatchState], decided: Sequence[Event]
+    ) -> MatchState:
+        return evolve(state, record, past, decided)
+
     def with_hash(self, state: MatchState, record_hash: bytes) -> MatchState:
         return state.with_hash(record_hash)
 
@@ -102,9 +107,10 @@ class _MatchKind(LogKind[Record, MatchState]):
         if state is None:
             check_setup(command.begin)
         elif command.HasField("action"):
-            signed_play.check_spelling(state.game, record)
-            is_unreadable_opening = command.salt and not command.action.notation
-            if not (is_unreadable_opening or is_as_stored(state.game, command.action)):
+            game, action = state.heading.game, command.action
+            signed_play.check_spelling(game, record)
+            is_unreadable_opening = command.salt and not action.notation
+            if not (is_unreadable_opening or is_as_stored(game, action)):
                 raise BadInput(say("Its action is in a form that the referee doesn't store."))
         elif command.HasField("ruling"):
             declarations.check_stored(state.game, command.ruling)

@@ -16,9 +16,9 @@ DISQUALIFIED = phrase("ref.disqualified", "the losing player was disqualified")
 
 def game_events(game: AnyGame, play: Any, events: Sequence[Any]) -> list[Event]:
     """A game's events as a match's, and the result if they end it."""
-    wrapped = [Event(**{game.field: event}) for event in events]
+    wrapped = game.as_match_events(play, events)
     result = game.result_after(play, events)
-    return wrapped if result is None else [*wrapped, Event(ended=result)]
+    return [*wrapped] if result is None else [*wrapped, Event(ended=result)]
 
 
 def loss(state: MatchState, loser: Seat, reason: Phrase, rule: str) -> Result:

@@ -19,7 +19,7 @@ from referee.games.precious_memories.by_hand import Declarations
 from referee.games.precious_memories.cards import decks
 from referee.games.precious_memories.cards.catalogue import keys_of, library_card
 from referee.games.precious_memories.cards.pool import pool_of
-from referee.games.precious_memories.messages import Action, Event, Flow, Question, View
+from referee.games.precious_memories.messages import Action, Event, Flow, MatchEvent, Question, View
 from referee.games.precious_memories.notation import parse, spell
 from referee.games.precious_memories.rulebook import RULES
 from referee.games.precious_memories.rules import deciding, setting_up, turn
@@ -127,6 +127,11 @@ class PreciousMemories(Game[State, Action, Event, View]):
         if (decided := state.decided) and decided[0] is events:
             return decided[1].result
         return next((event.ended for event in events if event.HasField("ended")), None)
+
+    def as_match_events(self, state: State, events: Sequence[Event]) -> Sequence[MatchEvent]:
+        if (decided := state.decided) and decided[0] is events:
+            return decided[2]
+        return super().as_match_events(state, events)
 
     def score(self, state: State) -> Score:
         return state.result.score if state.result else Score()

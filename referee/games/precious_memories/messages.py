@@ -2,6 +2,7 @@
 
 from typing import TypeAlias
 
+from referee.v1 import match_pb2
 from referee.v1 import precious_memories_pb2 as pb
 
 Action: TypeAlias = pb.PreciousMemoriesAction
@@ -9,6 +10,8 @@ Definition: TypeAlias = pb.PreciousMemoriesDefinition
 Effect: TypeAlias = pb.PreciousMemoriesEffect
 Event: TypeAlias = pb.PreciousMemoriesEvent
 Flow: TypeAlias = pb.PreciousMemoriesFlow
+# A match's event, which holds one of the game's.
+MatchEvent: TypeAlias = match_pb2.Event
 Place: TypeAlias = pb.PreciousMemoriesPlace
 Question: TypeAlias = pb.PreciousMemoriesQuestion
 Stock: TypeAlias = pb.PreciousMemoriesMaterials

@@ -24,6 +24,7 @@ from referee.games.precious_memories.messages import (
     Area,
     Event,
     Flow,
+    MatchEvent,
     View,
 )
 from referee.games.precious_memories.options import Settings
@@ -160,8 +161,11 @@ class State:
     board: Any = field(default=None, compare=False, repr=False)
     # The one before, for as long as there is none: most changes leave its field as it was.
     former_board: Any = field(default=None, compare=False, repr=False)
-    # The events last decided here, and the state that they led to, so that `evolve` needn't apply them again.
-    decided: "tuple[list[Event], State] | None" = field(default=None, compare=False, repr=False)
+    # The events last decided here, the state that they led to, and the same events as a match's.
+    # So `evolve` needn't apply them again.
+    decided: "tuple[list[Event], State, list[MatchEvent]] | None" = field(
+        default=None, compare=False, repr=False
+    )
 
     def side(self, seat: Seat) -> Side:
         return self.sides[seat - 1]

@@ -47,7 +47,7 @@ def decided_again(
             why = str(_DONT_FOLLOW.get(odd or "") or say("holds events that don't follow from its command"))
             raise BrokenChain(head.seq, why)
         try:
-            state = kind.with_hash(kind.evolve(state, record, past), head.hash)
+            state = kind.with_hash(kind.evolve_agreed(state, record, past, events), head.hash)
         except Exception as error:  # A forged record can hold anything.
             raise BrokenChain(head.seq, say("can't be replayed")) from error
         yield record, state

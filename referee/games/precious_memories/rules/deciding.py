@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from referee.errors import BadInput, Refusal
-from referee.games.precious_memories.messages import DISCARD, HAND, Action, Event, Question, View
+from referee.games.precious_memories.messages import DISCARD, HAND, Action, Event, MatchEvent, Question, View
 from referee.games.precious_memories.rules import (
     approach,
     budget,
@@ -17,7 +17,7 @@ from referee.games.precious_memories.rules import (
     triggers,
     turn,
 )
-from referee.games.precious_memories.rules.draft import Draft
+from referee.games.precious_memories.rules.draft import Draft, match_event
 from referee.games.precious_memories.rules.playing import Mistimed
 from referee.games.precious_memories.state import State
 from referee.games.precious_memories.versions import FIRST_CARD_POOL, OWN_TRIGGER_ORDER
@@ -152,7 +152,7 @@ def _pass(draft: Draft, seat: Seat, _: Action, question: Question) -> None:
     kind = question.kind
     if kind == Question.KIND_ATTACKER and (refusal := approach.why_not_stop(draft.board)):
         raise refusal
-    draft.events.append(_passed(seat, kind, kind == Question.KIND_ATTACKER and turn.goes_on(draft)))
+    draft.mention(_passed(seat, kind, kind == Question.KIND_ATTACKER and turn.goes_on(draft)))
     if kind == Question.KIND_PRIORITY:
         held.lapse(draft, seat)
         turn.pass_priority(draft)
@@ -165,9 +165,9 @@ def _pass(draft: Draft, seat: Seat, _: Action, question: Question) -> None:
 
 
 @cache
-def _passed(seat: Seat, kind: Question.Kind.ValueType, goes_on: bool) -> Event:
+def _passed(seat: Seat, kind: Question.Kind.ValueType, goes_on: bool) -> MatchEvent:
     """It changes nothing, and most actions are passes."""
-    return Event(seat=seat, passed=Event.Passed(question=kind, turn_goes_on=goes_on))
+    return match_event(seat=seat, passed=Event.Passed(question=kind, turn_goes_on=goes_on))
 
 
 def _choose(draft: Draft, seat: Seat, action: Action, question: Question) -> None:

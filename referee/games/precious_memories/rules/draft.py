@@ -17,7 +17,7 @@ from referee.games.precious_memories.messages import (
     Area,
     Effect,
     Event,
-    Flow,
+    MatchEvent,
     Question,
 )
 from referee.games.precious_memories.rules.board import Board
@@ -37,8 +37,10 @@ class Draft:
         self._before = state
         self.state = state.copy()
         self.events: list[Event] = []
-        self._last = Event()
-        self.flow = self.state.flow = flow = self._last.flow
+        # Each event is made inside the one that a log will hold, so that it needn't be copied there.
+        self._match_events: list[MatchEvent] = []
+        self._last = MatchEvent()
+        self.flow = self.state.flow = flow = self._last.precious_memories.flow
         flow.CopyFrom(state.flow)
         flow.ClearField("question")
 
@@ -50,24 +52,29 @@ class Draft:
     def finish(self) -> list[Event]:
         self.flow.SetInParent()
         self.state.keep_landmark()
-        events = [*self.events, self._last]
-        self._before.decided = events, self.state
+        events = [*self.events, self._last.precious_memories]
+        self._before.decided = events, self.state, [*self._match_events, self._last]
         return events
 
     def emit(self, seat: Seat, cards: Sequence[str] = (), **fields: Any) -> None:
-        self._record_about(cards, Event(seat=seat, **fields))
+        self.record(match_event(seat=seat, **fields), cards)
 
-    def _record_about(self, cards: Sequence[str], event: Event) -> None:
+    def record(self, held: MatchEvent, cards: Sequence[str] = ()) -> None:
+        """`cards` are added to it, so an event that is shared can have none."""
+        spend(10)
+        event = held.precious_memories
         for card in cards:
             event.MergeFromString(self.state.cards[card].in_event)
         if len(cards) > 1:
             event.count = len(cards)
-        self.record(event)
-
-    def record(self, event: Event) -> None:
-        spend(10)
         apply(self.state, event)
         self.events.append(event)
+        self._match_events.append(held)
+
+    def mention(self, held: MatchEvent) -> None:
+        """An event that changes nothing."""
+        self.events.append(held.precious_memories)
+        self._match_events.append(held)
 
     def ask(self, seat: Seat, kind: Question.Kind.ValueType, text: Phrase, **fields: Any) -> None:
         self.flow.question.CopyFrom(_question(seat, kind, text))
@@ -75,15 +82,15 @@ class Draft:
             self.flow.question.MergeFrom(Question(**fields))
 
     def announce(self, effect: Effect) -> None:
-        event = Event.FromString(_announced(effect.seat, effect.kind, effect.text))
+        event = MatchEvent.FromString(_announced(effect.seat, effect.kind, effect.text))
         if effect.HasField("tree"):
-            event.announced.tree.CopyFrom(effect.tree)
-        self._record_about([effect.source.card], event)
+            event.precious_memories.announced.tree.CopyFrom(effect.tree)
+        self.record(event, [effect.source.card])
 
     def end(self, winner: Seat, reason: Phrase, rule: str) -> None:
         score = Score(wins_a=int(winner == A), wins_b=int(winner == B), draws=int(winner == NOBODY))
         self.flow.ClearField("question")
-        self.record(Event(ended=Result(winner=winner, reason_code=reason.term, rule=rule, score=score)))
+        self.record(match_event(ended=Result(winner=winner, reason_code=reason.term, rule=rule, score=score)))
 
     def shift(
         self,
@@ -97,12 +104,12 @@ class Draft:
     ) -> None:
         """Moves cards of one owner and one place."""
         if cards:
-            event = Event.FromString(_moved(seat, origin, to, **how))
+            event = MatchEvent.FromString(_moved(seat, origin, to, **how))
             if paid_with:
-                event.moved.paid_with.extend(paid_with)
+                event.precious_memories.moved.paid_with.extend(paid_with)
             if host_name_code is not None:
-                event.moved.host_name_code.CopyFrom(host_name_code)
-            self._record_about(cards, event)
+                event.precious_memories.moved.host_name_code.CopyFrom(host_name_code)
+            self.record(event, cards)
 
     def move(self, things: Iterable[Thing], to: Area, **how: Any) -> None:
         # Supports go first, or their characters would take them to the discard.
@@ -117,7 +124,7 @@ class Draft:
 
     def rest(self, things: Iterable[Thing], rested: bool, rule: str = "") -> None:
         for seat, run in groupby(things, lambda thing: thing.seat):
-            self._record_about([thing.card for thing in run], Event.FromString(_rested(seat, rested, rule)))
+            self.record(MatchEvent.FromString(_rested(seat, rested, rule)), [thing.card for thing in run])
 
     def draw(self, seat: Seat, count: int, rule: str = "") -> Sequence[str]:
         cards = self.state.side(seat).deck[:count]
@@ -136,11 +143,15 @@ class Draft:
             spend(20 + 3 * len(side.deck))
             order = shuffle.shuffled(side.deck, self.key(), f"deck {letter(seat)} {side.shuffles + 1}")
             self.record(
-                Event(seat=seat, cards=order, count=len(order), secret=True, shuffled=Event.Shuffled())
+                match_event(seat=seat, cards=order, count=len(order), secret=True, shuffled=Event.Shuffled())
             )
 
     def key(self) -> bytes:
         return shuffle.mix(self.state.seed, [side.words or "" for side in self.state.sides])
+
+
+def match_event(**fields: Any) -> MatchEvent:
+    return MatchEvent(precious_memories=fields)
 
 
 @lru_cache(4096)
@@ -154,17 +165,17 @@ def _moved(seat: Seat, origin: Area, to: Area, **how: Any) -> bytes:
     secret = origin in HIDDEN and to in HIDDEN
     seen_by = seat if secret and (origin, to) != (DECK, DECK) else NOBODY
     moved = Event.Moved(origin=origin, to=to, **how)
-    return Event(seat=seat, moved=moved, secret=secret, seen_by=seen_by).SerializeToString()
+    return match_event(seat=seat, moved=moved, secret=secret, seen_by=seen_by).SerializeToString()
 
 
 @cache
 def _rested(seat: Seat, rested: bool, rule: str) -> bytes:
-    return Event(seat=seat, rested=Event.Rested(rested=rested, rule=rule)).SerializeToString()
+    return match_event(seat=seat, rested=Event.Rested(rested=rested, rule=rule)).SerializeToString()
 
 
 @lru_cache(1024)
 def _announced(seat: Seat, kind: Effect.Kind.ValueType, text: str) -> bytes:
-    return Event(seat=seat, announced=Event.Announced(kind=kind, text=text)).SerializeToString()
+    return match_event(seat=seat, announced=Event.Announced(kind=kind, text=text)).SerializeToString()
 
 
 def _origin(thing: Thing) -> tuple[Seat, Area, bool, int]:

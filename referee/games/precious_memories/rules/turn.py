@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 
 from referee.games.precious_memories.effects.abilities import Happening
 from referee.games.precious_memories.effects.boons import Has
-from referee.games.precious_memories.messages import HAND, Event, Flow, Question, View
+from referee.games.precious_memories.messages import HAND, Event, Flow, MatchEvent, Question, View
 from referee.games.precious_memories.rules import approach, field, loops, playing, resolving, triggers
-from referee.games.precious_memories.rules.draft import Draft
+from referee.games.precious_memories.rules.draft import Draft, match_event
 from referee.games.precious_memories.rules.run import candidates_of
 from referee.games.seats import NOBODY, SEATS, A, B, Seat, other
 from referee.games.steps import spend
@@ -258,18 +258,18 @@ def _begin_phase(draft: Draft, phase: View.Phase.ValueType) -> None:
 
 
 @lru_cache(256)
-def _turn_began(seat: Seat, turn: int) -> Event:
-    return Event(seat=seat, turn_began=Event.TurnBegan(turn=turn))
+def _turn_began(seat: Seat, turn: int) -> MatchEvent:
+    return match_event(seat=seat, turn_began=Event.TurnBegan(turn=turn))
 
 
 @cache
-def _approach_ended(seat: Seat) -> Event:
-    return Event(seat=seat, approach_ended=Event.ApproachEnded())
+def _approach_ended(seat: Seat) -> MatchEvent:
+    return match_event(seat=seat, approach_ended=Event.ApproachEnded())
 
 
 @cache
-def _phase_began(seat: Seat, phase: View.Phase.ValueType, is_extra: bool) -> Event:
-    return Event(seat=seat, phase_began=Event.PhaseBegan(phase=phase, extra=is_extra))
+def _phase_began(seat: Seat, phase: View.Phase.ValueType, is_extra: bool) -> MatchEvent:
+    return match_event(seat=seat, phase_began=Event.PhaseBegan(phase=phase, extra=is_extra))
 
 
 _WITHOUT_PRIORITY: dict[int, Callable[[Draft], None]] = {

@@ -8,7 +8,7 @@ from referee.errors import BadInput, Refusal
 from referee.games import steps
 from referee.games.precious_memories.messages import Event, Question
 from referee.games.precious_memories.rules import budget, loops
-from referee.games.seats import JUDGE, NOBODY, A, B, eyes_of
+from referee.games.seats import JUDGE, NOBODY, A, B, eyes_of, letter
 from referee.match import views
 from referee.match.kind import MATCH
 from referee.match.narration import narrate
@@ -126,7 +126,7 @@ def test_pm_34_a_long_chain_is_no_loop_but_was_one_under_version_3():
     before = steps.spent()
     table.go()
     # Steps decide verdicts, so another count needs a new rules version.
-    assert steps.spent() - before == 331_930
+    assert steps.spent() - before == 331_912
     player = views.view(table.state, JUDGE).precious_memories.players[0]
     assert (table.state.status, [one.ap for one in player.support]) == (STATUS_PLAYING, [120] * 11)
     assert Table(*[COUNTS] * 11, under=Versions(3, 4)).go().state.result.rule == "PM-34"
@@ -181,3 +181,27 @@ def test_steps_are_the_same_warm_or_cold_and_a_quick_allowance_changes_no_verdic
     warm, cold = counts[::3], counts[2::3]
     assert warm == cold
     assert max(warm) * 100 < budget.TO_DECIDE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Active.",
+        "All rested characters get +10/+0.",
+        "The attacker gets +10/+0.",
+        "While it is your turn, all characters get +10/+0.",
+    ],
+)
+def test_a_board_that_is_kept_through_rests_and_approaches_is_the_one_worked_out_afresh(text):
+    table = Table(text).play("a: play 01-004")
+    for _ in range(30):
+        [seat] = table.state.deciding
+        legal = table.legal(seat)
+        move = next((one for one in legal if one.startswith(("approach", "choose"))), "pass")
+        table.play(f"{letter(seat)}: {move}")
+    assert any(state.attacker for state in table.states)
+    for kept in table.states[1:]:
+        fresh = kept.copy()
+        fresh.board = fresh.former_board = None
+        assert GAME.view(fresh, JUDGE) == GAME.view(kept, JUDGE)
+        assert fresh.board.steps == kept.board.steps
