@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
 
 from google.protobuf.message import Message
@@ -197,7 +197,8 @@ class Game(ABC, Generic[State, Action, Event, View]):
 
     def as_match_events(self, state: State, events: Sequence[Event]) -> Sequence[match_pb2.Event]:
         """The events that were just decided, each inside a match's. They may be shared: don't change them."""
-        return [match_pb2.Event(**{self.field: event}) for event in events]
+        holding: Callable[..., match_pb2.Event] = match_pb2.Event
+        return [holding(**{self.field: event}) for event in events]
 
     def score(self, state: State) -> Score:
         """The rounds finished so far."""

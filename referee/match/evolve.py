@@ -50,9 +50,10 @@ def evolve(
         state = state._replace(clocks=state.clocks.run(now, state.deciding))
 
     moves = []
+    field: Any = game.field
     for event in record.events[:] if events is None else events:
-        if event.HasField(game.field):
-            moves.append(getattr(event, game.field))
+        if event.HasField(field):
+            moves.append(getattr(event, field))
         else:
             state = _after(state, event, seq, now, past)
     play = game.evolve(state.play, moves) if moves else state.play

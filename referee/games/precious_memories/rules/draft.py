@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 from referee.games import shuffle
 from referee.games.precious_memories.effects.conditions import Deed
@@ -151,7 +151,7 @@ class Draft:
 
 
 def match_event(**fields: Any) -> MatchEvent:
-    return MatchEvent(precious_memories=fields)
+    return MatchEvent(precious_memories=cast(Event, fields))  # Protobuf takes a dict for a message.
 
 
 @lru_cache(4096)
