@@ -13,7 +13,7 @@ from random import Random
 from benchmarks import servers
 from benchmarks.servers import Server
 from referee import system
-from referee.games.registry import GAMES
+from referee.games.registry import GAMES, find_game
 from referee.v1.match_service_pb2 import CreateMatchResponse
 from referee_client import Referee
 from referee_client.bench import bench
@@ -95,13 +95,14 @@ async def growth(what: str, matches: int, rounds: int, seconds: int) -> None:
 
 async def verifying(game: str) -> None:
     async with referee() as (_, organiser):
-        await bench(organiser, game, 4, 3)
+        await bench(organiser, game, 16, 10)
         files = [
             await organiser.export(match.match_id) for match in (await organiser.list_matches(200)).matches
         ]
+    find_game(game)  # Importing it is no part of a record's cost.
     began = time.process_time()
-    verified = [len(found.history.records) for found in map(verify_match, files * 3) if found.is_verified]
-    assert len(verified) == 3 * len(files)
+    verified = [len(found.history.records) for found in map(verify_match, files) if found.is_verified]
+    assert len(verified) == len(files)
     row(f"{game}: verify", f"{sum(verified) / (time.process_time() - began):,.0f} records a CPU second")
 
 
