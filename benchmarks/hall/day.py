@@ -76,6 +76,13 @@ class Day:
 
         await asyncio.gather(*(door() for _ in range(_DOORS)))
         await self._each("tables", self.tables, lambda table: table.round, "nobody sat down")
+        seated = (table for table in self.tables if table.round)
+
+        async def set_up_friendlies() -> None:
+            for table in seated:
+                await table.set_up_friendly()
+
+        await asyncio.gather(*(set_up_friendlies() for _ in range(_DOORS)))
         await self._each("viewers", self.viewers, lambda viewer: viewer.has_page.is_set(), "no page came")
 
     async def play(self) -> None:

@@ -77,6 +77,7 @@ class Table:
         self._arrivals: defaultdict[int, dict[int, Seat]] = defaultdict(dict)
         self._seats: list[Seat] = []
         self._next_seats: list[Seat] = []
+        self._friendly_seats: list[Seat] = []
 
     def seat(self, round_number: int, side: int, seat: Seat) -> None:
         come = self._arrivals[round_number]
@@ -102,7 +103,10 @@ class Table:
                 if view.HasField("result"):
                     if counts_for:
                         self.results[counts_for], counts_for = sent, 0
-                    await self._begin_friendly()
+                    if not self._friendly_seats:
+                        await self.set_up_friendly()
+                    self._move_to(self._friendly_seats)
+                    self._friendly_seats = []
                 due += interval
         finally:
             self._move_to([])
@@ -114,11 +118,11 @@ class Table:
             await either.reach(seat.view.seq)
         return seat.view
 
-    async def _begin_friendly(self) -> None:
+    async def set_up_friendly(self) -> None:
         made = await self._new_friendly()
-        chairs = zip(self._seats, made.seats, strict=True)
-        self._move_to([Seat(old.channel, new.token, made.match_id) for old, new in chairs])
-        for seat in self._seats:
+        chairs = zip(self._seats or self._next_seats, made.seats, strict=True)
+        self._friendly_seats = [Seat(old.channel, new.token, made.match_id) for old, new in chairs]
+        for seat in self._friendly_seats:
             await seat.reach(1)
 
     def _move_to(self, seats: list[Seat]) -> None:

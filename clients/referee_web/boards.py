@@ -2,14 +2,16 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable
 from contextlib import suppress
+from typing import Any
 
 import grpc
 
 from referee.aside import aside
 from referee.locales.wording import language
 from referee.v1 import tournament_service_pb2 as pb
+from referee.v1.tournament_service_pb2 import Tournament
 from referee.v1.tournament_service_pb2_grpc import TournamentServiceStub
 from referee_client import Connection, RefereeError
 from referee_web import wire
@@ -18,6 +20,8 @@ from referee_web.editions import Edition
 # Asked rather than watched, since corrections may follow an event's end.
 _ASK_SECONDS = 0.5
 _BETWEEN_EDITIONS_SECONDS = 1
+# One result ranks the whole field again, so in mid-round a large event's standings change less often.
+_PLAYERS_RANKED_A_SECOND = 200
 # Clocks, pauses and arrivals leave no record in the event's log.
 _LOOK_AT_TABLES_SECONDS = 15
 # The loop may carry the matches, so viewers are woken a few at a time.
@@ -34,6 +38,8 @@ class _Board:
         self._stub = TournamentServiceStub(connection.channel)
         self._event = event
         self._seq = 0
+        # The standings last read, the event as it then stood, and when.
+        self._ranked = pb.GetStandingsResponse(), Tournament(), 0.0
         self.reading = asyncio.create_task(self._keep_reading())
         self.reading.add_done_callback(self._tell_of_failure)
 
@@ -59,12 +65,22 @@ class _Board:
         call, stub, event = self._connection.call, self._stub, self._event
         now = (await call(stub.GetTournament, pb.GetTournamentRequest(tournament_id=event), "")).tournament
         is_due = now.open_tables and time.monotonic() - self.looked_at > _LOOK_AT_TABLES_SECONDS
-        if now.seq == self._seq and not is_due:
-            return False
-        ranked, live = await asyncio.gather(
-            call(stub.GetStandings, pb.GetStandingsRequest(tournament_id=event, with_bracket=True), ""),
-            call(stub.GetRound, pb.GetRoundRequest(tournament_id=event), ""),
+        ranked, then, ranked_at = self._ranked
+        is_mid_round = now.open_tables and now.round == then.round
+        may_lag = (
+            is_mid_round and time.monotonic() - ranked_at < len(ranked.standings) / _PLAYERS_RANKED_A_SECOND
         )
+        needs_ranking = now.seq != then.seq and not may_lag
+        if now.seq == self._seq and not (is_due or needs_ranking):
+            return False
+        reading: list[Awaitable[Any]] = [call(stub.GetRound, pb.GetRoundRequest(tournament_id=event), "")]
+        if needs_ranking:
+            reading.append(
+                call(stub.GetStandings, pb.GetStandingsRequest(tournament_id=event, with_bracket=True), "")
+            )
+        live, *fresh = await asyncio.gather(*reading)
+        if fresh:
+            self._ranked = (ranked := fresh[0]), now, time.monotonic()
         looked_at = time.monotonic()
         self.edition = await aside(Edition, now, ranked, live.round, self.edition)
         self._seq, self.looked_at = now.seq, looked_at

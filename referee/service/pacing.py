@@ -22,7 +22,11 @@ Arguments = TypeVarTuple("Arguments")
 # What all paced work together may take of one turn of the loop. An action needs several turns.
 _SLICE_SECONDS = 0.003
 # So many waiting tasks look at each turn for time left in it. The others sleep.
-_AT_THE_FRONT = 32
+_AT_THE_FRONT = 16
+# After a slice, the tables go first until a turn is this short, or for so many times the slice's length.
+_QUIET_TURN_SECONDS = 0.001
+_RESTS_FOR_A_SLICE = 3
+_LONGEST_REST_SECONDS = 0.05
 # Enough to share a write to disk, and few enough that their steps in one turn are soon done.
 _AT_ONCE = 8
 _FREED_AT_ONCE = 500
@@ -33,13 +37,24 @@ class _Pacer:
         self.front = asyncio.Semaphore(_AT_THE_FRONT)
         self.waiting = 0
         self.ends_at: float | None = None
+        self._turn_began = 0.0
+        # 0 if the last turn had a slice.
+        self._rests_until = 0.0
 
     def has_time(self) -> bool:
         now = time.perf_counter()
         if self.ends_at is None:
-            self.ends_at = now + _SLICE_SECONDS
+            self.ends_at = 0 if self._must_rest(now) else now + _SLICE_SECONDS
             asyncio.get_running_loop().call_soon(self._begin_a_turn)
         return now <= self.ends_at
+
+    def _must_rest(self, now: float) -> bool:
+        took, self._turn_began = now - self._turn_began, now
+        if not self.waiting or took < _QUIET_TURN_SECONDS or 0 < self._rests_until < now:
+            self._rests_until = 0
+        elif not self._rests_until:
+            self._rests_until = now + min(_RESTS_FOR_A_SLICE * took, _LONGEST_REST_SECONDS)
+        return self._rests_until > 0
 
     def _begin_a_turn(self) -> None:
         self.ends_at = None

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from referee.errors import BadInput
@@ -175,9 +175,6 @@ class State:
         if player_id not in self.players:
             raise BadInput(say("There is no player with the id {player_id}.", player_id=quoted(player_id)))
         return self.players[player_id]
-
-    def numbered(self, number: int) -> Player | None:
-        return next(islice(self.players.values(), number - 1, None), None) if number > 0 else None
 
     def label(self, player_id: str) -> str:
         return self.players[player_id].label

@@ -149,7 +149,10 @@ class PreciousMemories(Game[State, Action, Event, View]):
         return action.words
 
     def view(self, state: State, viewer: Viewer) -> View:
-        return views.view(state, viewer)
+        return View.FromString(views.packed_view(state, viewer))
+
+    def packed_view(self, state: State, viewer: Viewer) -> bytes:
+        return views.packed_view(state, viewer)
 
     def show(self, event: Event, viewer: Viewer) -> Event | None:
         return views.show(event, viewer)

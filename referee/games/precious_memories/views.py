@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from referee.games.packing import packer
 from referee.games.precious_memories.effects.boons import Has, lasting_of
 from referee.games.precious_memories.messages import MAIN, Effect, Event, Flow, Question, View
 from referee.games.precious_memories.rules import declarable, held, paying
@@ -26,39 +27,46 @@ _STEPS = {
     Flow.STEP_AFTER_APPROACH: 6,
     Flow.STEP_END_OF_APPROACH: 6,
 }
+_in_players = packer(View, "players")
 
 
-def view(state: State, viewer: Viewer) -> View:
-    board = board_of(state)
-    seen = View(
-        turn=state.turn, active_seat=state.active, phase=state.phase, last_approach=state.last_approach
-    )
-    named = {on.card for on in board.supports}
-    reader = language()
+def packed_view(state: State, viewer: Viewer) -> bytes:
+    board, reader = board_of(state), language()
     if reader not in board.drawn:
-        board.drawn[reader] = _public_side(state, board, SEATS[0]), _public_side(state, board, SEATS[1])
-    for seat, side, public in zip(SEATS, state.sides, board.drawn[reader], strict=True):
-        hand = side.hand if sees_secrets(viewer, seat) else ()
-        deck = side.deck if viewer == JUDGE else ()
-        ex_deck = side.ex_deck if sees_secrets(viewer, seat) else ()
-        hidden = _pile("hand", hand) + _pile("deck", deck) + _pile("ex_deck", ex_deck)
-        seen.players.add().MergeFromString(public + hidden)
-        named.update(
-            hand, deck, ex_deck, side.removed, side.discard, [one[0] for one in side.field + side.points]
-        )
-        if side.look and sees_secrets(viewer, seat):
-            seen.looks.add(seat=seat, owner=side.look.owner, area=side.look.area, cards=side.look.cards)
-            named.update(side.look.cards)
+        board.drawn[reader] = _public(state, board)
+    common, sides, public_cards = board.drawn[reader]
+    seen, named, players = View(), set(public_cards), b""
+    for seat, side, shown in zip(SEATS, state.sides, sides, strict=True):
+        if sees_secrets(viewer, seat):
+            deck = side.deck if viewer == JUDGE else ()
+            shown += _pile("hand", side.hand) + _pile("deck", deck) + _pile("ex_deck", side.ex_deck)
+            named.update(side.hand, deck, side.ex_deck)
+            if side.look:
+                seen.looks.add(seat=seat, owner=side.look.owner, area=side.look.area, cards=side.look.cards)
+                named.update(side.look.cards)
+        players += _in_players(shown)
+    _add_effects(seen, state.flow, named)
     if state.attacker:
         seen.approach.attacker = board.attacker.card if board.attacker else ""
         seen.approach.blocker = board.blocker.card if board.blocker else ""
         seen.approach.blocked = bool(state.blocker)
         seen.approach.step = _STEPS.get(state.flow.step, 0)
-    _add_effects(seen, state.flow, named)
-    if state.result is None:
-        _add_question(seen, state, viewer, named)
-    seen.MergeFromString(state.cards.in_view(named))
-    return seen
+    prices = _add_question(seen, state, viewer, named) if state.result is None else b""
+    return b"".join((common, players, seen.SerializeToString(), prices, state.cards.in_view(named)))
+
+
+def _public(state: State, board: Board) -> tuple[bytes, tuple[bytes, bytes], set[str]]:
+    """What is the same for all: the turn, both sides, and the cards that they name."""
+    named = {on.card for on in board.supports}
+    for side in state.sides:
+        named.update(side.removed, side.discard, [one[0] for one in side.field + side.points])
+    sides = _public_side(state, board, SEATS[0]), _public_side(state, board, SEATS[1])
+    return _turn(state.turn, state.active, state.phase, state.last_approach), sides, named
+
+
+@lru_cache(1024)
+def _turn(turn: int, active: Seat, phase: View.Phase.ValueType, last_approach: bool) -> bytes:
+    return View(turn=turn, active_seat=active, phase=phase, last_approach=last_approach).SerializeToString()
 
 
 def show(event: Event, viewer: Viewer) -> Event | None:
@@ -117,7 +125,7 @@ def _add_effects(seen: View, flow: Flow, named: set[str]) -> None:
         (flow.next_turn, "delayed"),
         (flow.watching, "watching"),
     ):
-        for effect in pending[:]:
+        for effect in pending or ():
             if not (shown == "watching" and held.is_secret(effect)):
                 copy(effect, getattr(seen, shown).add())
     if flow.extra_phases:
@@ -128,16 +136,15 @@ def _add_effects(seen: View, flow: Flow, named: set[str]) -> None:
         copy(flow.declaration, seen.declaration)
 
 
-def _add_question(seen: View, state: State, viewer: Viewer, named: set[str]) -> None:
+def _add_question(seen: View, state: State, viewer: Viewer, named: set[str]) -> bytes:
+    """Returns a view with the prices that go with it."""
     question = state.flow.question
     text = question.text or (worded(question.text_code) if question.kind else "")
     if not sees_secrets(viewer, question.seat):
         # An option may name a card from a hidden place, and so may the words of its question.
         text = "" if question.kind == Question.KIND_OPTION else text
-        seen.question.CopyFrom(
-            Question(kind=question.kind, seat=question.seat, text=text, card=question.card)
-        )
-        return
+        seen.question.CopyFrom(_overheard(question.kind, question.seat, text, question.card))
+        return b""
     seen.question.CopyFrom(question)
     seen.question.text = text
     seen.question.ClearField("text_code")
@@ -145,9 +152,14 @@ def _add_question(seen: View, state: State, viewer: Viewer, named: set[str]) -> 
         sentences.fill(seen.question, keep_codes=False)
     named.update(candidate.place.card for candidate in question.candidates)
     seen.declarable.extend(declarable.offered(state))
-    if question.kind == Question.KIND_PRIORITY:
-        offered = offers(state, question.seat).found
-        seen.MergeFromString(b"".join(listed(state, _prices(board_of(state), offered)).found))
+    if question.kind != Question.KIND_PRIORITY or not (offered := offers(state, question.seat).found):
+        return b""
+    return b"".join(listed(state, _prices(board_of(state), offered)).found)
+
+
+@lru_cache(1024)
+def _overheard(kind: Question.Kind.ValueType, seat: Seat, text: str, card: str) -> Question:
+    return Question(kind=kind, seat=seat, text=text, card=card)
 
 
 def _prices(board: Board, offered: Sequence[Offer]) -> Iterator[bytes]:
@@ -253,7 +265,7 @@ def _on_field(area: str, attached: tuple[tuple[str, Seat], ...], coins: Purse, *
     return player.SerializeToString()
 
 
-@lru_cache(4096)
+@lru_cache(16_384)
 def _pile(area: str, cards: tuple[str, ...]) -> bytes:
     return b"".join([_entry(area, card) for card in cards])
 

@@ -137,7 +137,7 @@ def event_of(match: MatchState) -> str:
 class TournamentLookup(Protocol):
     """What matches need to know of tournaments."""
 
-    async def player_of(self, claims: list[str]) -> tuple[str, str]:
+    async def player_of(self, claims: list[str], is_again: bool) -> tuple[str, str]:
         """The tournament and player ids of a token whose claims begin "player". Raises Unauthenticated."""
 
     async def staff_member(self, tournament_id: str, badge: str) -> StaffMember:
@@ -195,7 +195,7 @@ class Access:
         """On a long stream: raises if the token has been revoked since."""
         self._check_keys()
         if caller.is_revocable or (caller.token and self.tokens.was_changed):
-            await self._holder_of(caller.token)
+            await self._holder_of(caller.token, is_again=True)
 
     def _check_keys(self) -> None:
         if self.objection:
@@ -218,7 +218,7 @@ class Access:
                 )
             )
 
-    async def _holder_of(self, token: str) -> Caller:
+    async def _holder_of(self, token: str, is_again: bool = False) -> Caller:
         if self.tokens.is_organisers(token):
             return Caller(ROLE_ORGANISER, token)
         match claims := self.tokens.claims(token):
@@ -235,7 +235,7 @@ class Access:
                 role = officials.ROLE_OF_POST[member.post]
                 return Caller(role, token, judge=member.name, staff_of=event, post=member.post)
             case ["player", *_] if self.tournaments is not None:
-                tournament_id, player_id = await self.tournaments.player_of(claims)
+                tournament_id, player_id = await self.tournaments.player_of(claims, is_again)
                 return Caller(ROLE_PLAYER, token, tournament_id=tournament_id, player_id=player_id)
         if self.tokens.was_changed:
             raise Unauthenticated(

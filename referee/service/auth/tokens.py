@@ -2,10 +2,13 @@
 
 import hmac
 import secrets
+from functools import lru_cache
 
 from referee import limits
 from referee.locales.wording import say
 from referee.text.typed import check_length
+
+_USUAL_CHARACTERS = 200
 
 
 class Tokens:
@@ -22,7 +25,7 @@ class Tokens:
     def mint(self, *claims: str) -> str:
         """Such as `seat.MATCH.a.MAC`. No claim may hold a dot."""
         body = ".".join(claims)
-        return f"{body}.{_mac(self.secret, 'token', body)[:32]}"
+        return (_sealed_lately if len(body) < _USUAL_CHARACTERS else _sealed)(self.secret, body)
 
     def for_seat(self, match_id: str, seat_letter: str, badge: str) -> str:
         return self.mint("seat", match_id, seat_letter, *[badge] * bool(badge))
@@ -56,6 +59,14 @@ def counted(count: int, badge: str, *, for_earlier_releases: bool = False) -> st
     if for_earlier_releases:
         return "".join("0_" if bit == "1" else "0" for bit in f"{int(badge[:7], 16):028b}") + str(count)
     return f"{count}_{badge}"
+
+
+def _sealed(secret: bytes, body: str) -> str:
+    return f"{body}.{_mac(secret, 'token', body)[:32]}"
+
+
+# A stream's token is checked again at every record.
+_sealed_lately = lru_cache(16_384)(_sealed)
 
 
 def _mac(secret: bytes, purpose: str, text: str) -> str:

@@ -1,6 +1,7 @@
 """A tournament's log, as this process knows it."""
 
 import asyncio
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -9,10 +10,13 @@ from referee.aside import aside
 from referee.service.logs.cached_log import CachedLog
 from referee.tournament.kind import TOURNAMENT
 from referee.tournament.snapshot import Snapshot
-from referee.tournament.state import State
+from referee.tournament.state import Player, State
 from referee.v1.tournament_pb2 import TournamentRecord
 from referee.v1.tournament_service_pb2 import Place, Tournament
 from referee_store.logs import Entry
+
+_MANY_PLAYERS = 128
+_JUST_NOW_SECONDS = 0.1
 
 
 class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
@@ -25,6 +29,9 @@ class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
     provided_state = State()
     # Its definitions as last weighed, and their bytes.
     _pinned: tuple[object, int] = (None, 0)
+    # Its players as last listed, and the list.
+    _numbered: tuple[object, Sequence[Player]] = (None, ())
+    _level_at = 0.0
 
     @cached_property
     def provided(self) -> dict[str, int]:
@@ -44,14 +51,28 @@ class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
         rounds = len(state.rounds) + len(state.undone)
         return super().weight() + self._pinned[1] + len(state.players) * (4_000 + 1_000 * rounds)
 
+    def numbered(self, number: int) -> Player | None:
+        players = self.latest.state.players
+        if self._numbered[0] is not players:
+            self._numbered = players, list(players.values())
+        return self._numbered[1][number - 1] if 0 < number <= len(players) else None
+
+    @property
+    def was_level_just_now(self) -> bool:
+        """Only a large event's, whose streams would otherwise ask Redis hundreds of times a second."""
+        is_large = self.state is not None and len(self.state.state.players) > _MANY_PLAYERS
+        return is_large and time.monotonic() - self._level_at < _JUST_NOW_SECONDS
+
     async def level(self) -> Snapshot:
         """As the log has it. Every player's every action comes by here, so it locks only if it must."""
+        asked_at = time.monotonic()
         if (
             self.state is None
             or self.missed_announcement
             or await self.store.length(self.name) != self.head.seq
         ):
             await self.refresh()
+        self._level_at = asked_at
         return self.latest
 
     async def summary(self) -> Tournament:

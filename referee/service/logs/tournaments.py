@@ -138,11 +138,13 @@ class Tournaments:
             "player", state.setup.tournament_id, str(player.number), _issue_of(state, player)
         )
 
-    async def player_of(self, claims: list[str]) -> tuple[str, str]:
+    async def player_of(self, claims: list[str], is_again: bool) -> tuple[str, str]:
         _, tournament_id, number, issue = claims
         try:
-            state = (await self.find(tournament_id)).latest.state
-            player = state.numbered(int(number))
+            log = self.cache.get(TournamentLog, tournament_id)
+            if not (is_again and log.was_level_just_now):
+                await self.find(tournament_id)
+            state, player = log.latest.state, log.numbered(int(number))
         except NotFound:
             player = None
         if player is None:

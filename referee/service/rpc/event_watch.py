@@ -25,7 +25,7 @@ _QUIET_SECONDS = 1
 # In each tick so many are woken for what concerns them, or else so many for the counts alone.
 _TICK_SECONDS = 0.02
 _CONCERNED_A_TICK = 8
-_OTHERS_A_TICK = 4
+_OTHERS_A_TICK = 1
 # gRPC takes in one call at a time, in a few turns of the loop, however long they are. Players who are woken
 # faster than that, and sit down, make a queue in which everybody else's calls wait.
 _TURNS_A_WATCHER = 4

@@ -50,8 +50,8 @@ async def _time_left(matches: Matches, event: Snapshot, number: int, playing: li
 async def _look(matches: Matches, pairing: Pairing) -> None:
     try:
         log = await matches.find(pairing.match_id)
-        # Unlike a reading, this doesn't hold the table's lock.
-        if await log.store.length(log.name) != log.head.seq:
+        # One that has followers is kept level. Unlike a reading, the length doesn't hold the table's lock.
+        if not log.followers and await log.store.length(log.name) != log.head.seq:
             await log.refresh()
     except Unjudgeable:
         return  # It is being played all the same, so it needs no result by hand.

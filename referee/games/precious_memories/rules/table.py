@@ -48,7 +48,7 @@ class Table:
         # What cards in hand get: which ones, the boons, and the scope of the ability.
         self.in_hand: list[tuple[Cards, tuple[Boon, ...], Scope]] = []
         # What everyone sees of it, in each language that a view has needed.
-        self.drawn: dict[str, tuple[bytes, bytes]] = {}
+        self.drawn: dict[str, tuple[bytes, tuple[bytes, bytes], set[str]]] = {}
         self.characters_drawn: dict[tuple[str, Seat], bytes] = {}
         # What a seat was last offered, and where play stood.
         self.offered: tuple[object, Seat, Any] = None, NOBODY, None
