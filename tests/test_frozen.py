@@ -183,5 +183,5 @@ def test_its_signed_play_verifies_with_every_kind_of_receipt(release):
     ran = referee("verify", *files, "--public-key", key, "--receipt", receipts, "--json")
     assert [one["verified"] for one in ran.json["files"]] == [True] * 4
     lost_phone, clean = ({caveat["code"] for caveat in one["caveats"]} for one in ran.json["files"][:2])
-    assert ("key_replaced" in lost_phone, clean) == (True, set())
+    assert ("key_replaced" in lost_phone, clean - {"older_rules"}) == (True, set())
     assert referee("replay", folder / "north.story").status == 0

@@ -68,7 +68,7 @@ class _Board:
         ranked, then, ranked_at = self._ranked
         is_mid_round = now.open_tables and now.round == then.round
         may_lag = (
-            is_mid_round and time.monotonic() - ranked_at < len(ranked.standings) / _PLAYERS_RANKED_A_SECOND
+            is_mid_round and time.monotonic() - ranked_at < len(ranked.standings) // _PLAYERS_RANKED_A_SECOND
         )
         needs_ranking = now.seq != then.seq and not may_lag
         if now.seq == self._seq and not (is_due or needs_ranking):

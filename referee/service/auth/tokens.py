@@ -48,6 +48,7 @@ class Tokens:
         return bytes.fromhex(_mac(self._id_secret, "conceal", digest.hex()))
 
 
+@lru_cache(16_384)
 def counted(count: int, badge: str, *, for_earlier_releases: bool = False) -> str:
     """One claim: how often a token was replaced, and the badge of the record that gave this one.
 

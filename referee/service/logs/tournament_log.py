@@ -32,6 +32,7 @@ class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
     # Its players as last listed, and the list.
     _numbered: tuple[object, Sequence[Player]] = (None, ())
     _level_at = 0.0
+    _before_own_round: Snapshot | None = None
 
     @cached_property
     def provided(self) -> dict[str, int]:
@@ -51,6 +52,24 @@ class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
         rounds = len(state.rounds) + len(state.undone)
         return super().weight() + self._pinned[1] + len(state.players) * (4_000 + 1_000 * rounds)
 
+    async def append(self, record: TournamentRecord, now: int) -> None:
+        before = self.state
+        await super().append(record, now)
+        starts_a_round = any(event.HasField("round_started") for event in record.events)
+        self._before_own_round = before if starts_a_round and self._is_large else None
+
+    @property
+    def before_the_round(self) -> Snapshot | None:
+        """While this process makes the matches of a large event's round, and has told nobody of it."""
+        before = self._before_own_round
+        if before and before.seq + 1 == self.head.seq and self.provided_seq < self.latest.owing_seq:
+            return before
+        return None
+
+    @property
+    def _is_large(self) -> bool:
+        return self.state is not None and len(self.state.state.players) > _MANY_PLAYERS
+
     def numbered(self, number: int) -> Player | None:
         players = self.latest.state.players
         if self._numbered[0] is not players:
@@ -60,8 +79,7 @@ class TournamentLog(CachedLog[TournamentRecord, Snapshot]):
     @property
     def was_level_just_now(self) -> bool:
         """Only a large event's, whose streams would otherwise ask Redis hundreds of times a second."""
-        is_large = self.state is not None and len(self.state.state.players) > _MANY_PLAYERS
-        return is_large and time.monotonic() - self._level_at < _JUST_NOW_SECONDS
+        return self._is_large and time.monotonic() - self._level_at < _JUST_NOW_SECONDS
 
     async def level(self) -> Snapshot:
         """As the log has it. Every player's every action comes by here, so it locks only if it must."""

@@ -41,6 +41,11 @@ class Audience:
     async def current(self, event: str) -> TournamentLog:
         return await self._read((event, "log"), partial(self._reconciler.current, event))
 
+    async def latest(self, event: str) -> Snapshot:
+        """It doesn't wait for a round's matches to be made, which would keep the last result from viewers."""
+        log = self._matches.cache.get(TournamentLog, event)
+        return log.before_the_round or (await self.current(event)).latest
+
     async def prepared(self, snapshot: Snapshot) -> Snapshot:
         """Its summary, and any player's place, are then quick to give."""
         await self._built(snapshot, "places", _prepare)
@@ -68,7 +73,7 @@ class Audience:
         event, number = request.tournament_id, request.round
 
         async def look() -> Serialised:
-            snapshot = (await self.current(event)).latest
+            snapshot = await self.latest(event)
             paired = await self._built(snapshot, ("pairings", number), lambda one: one.round(number))
             response = pb.GetRoundResponse(round=paired)
             await live_round.fill_in(response.round, self._matches, self._calls, snapshot)
@@ -78,7 +83,7 @@ class Audience:
 
     async def _answer(self, event: str, build: Callable[..., Message], *arguments: Hashable) -> bytes:
         async def answer() -> bytes:
-            snapshot = (await self.current(event)).latest
+            snapshot = await self.latest(event)
             return await self._built(
                 snapshot, (build, arguments), lambda one: build(one, *arguments).SerializeToString()
             )

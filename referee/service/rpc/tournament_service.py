@@ -102,8 +102,8 @@ class TournamentService(TournamentServiceServicer):
         self, request: pb.GetTournamentRequest, context: Context
     ) -> pb.GetTournamentResponse:
         caller = await self._access.caller(context)
-        log = await self._audience.current(_named(request.tournament_id, caller))
-        snapshot = await self._audience.prepared(log.latest)
+        snapshot = await self._audience.latest(_named(request.tournament_id, caller))
+        await self._audience.prepared(snapshot)
         if (place := place_of(caller, snapshot)) is not None and request.with_deck:
             place.deck = snapshot.state.players[caller.player_id].deck
         return pb.GetTournamentResponse(tournament=snapshot.summary, place=place)

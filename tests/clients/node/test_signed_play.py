@@ -62,21 +62,25 @@ def test_it_keeps_the_opposing_commitment_before_it_opens_after_its_own_restart(
     ]
 
 
-async def test_a_key_and_its_commitment_move_between_it_and_the_python_client(match):
-    commit_and_stop(match, "a")
-    async with sdk(match, "a") as a, sdk(match, "b") as b:
-
-        async def committed():
-            return (await b.view(match.id)).signing.players[1].HasField("commitment")
-
-        acting = asyncio.create_task(b.act(match.id, "hit 7"))
-        await eventually(committed)
-        acting.cancel()
-        with match.seated("b") as node_b:
-            await play_seat(a, match.id, best_bot)
-            assert finish(node_b).status == 0
+@pytest.mark.parametrize("first", ["node", "python"])
+async def test_a_key_and_its_commitment_move_between_it_and_the_python_client(match, first):
+    """Seat a commits in one client, and opens in the other: it can't open before b has come."""
+    if first == "node":
+        commit_and_stop(match, "a")
+    else:
+        async with sdk(match, "a") as a:
+            await a.act(match.id, "hit 7")
+    assert match.view("a").signing.players[0].HasField("commitment")
+    python, node = "ab" if first == "node" else "ba"
+    async with sdk(match, python) as player:
+        with match.seated(node) as running:
+            playing = asyncio.create_task(play_seat(player, match.id, best_bot))
+            ran = await asyncio.to_thread(finish, running)
+            assert ran.status == 0, ran.out + ran.err
+            await playing
     assert match.view("a").result.rule.startswith("BS-")
-    assert match.records()[match.logged_actions("b")[0] - 1].command.action.notation == "hit 7"
+    opened = match.records()[match.logged_actions("a")[0] - 1].command.action.notation
+    assert first == "node" or opened == "hit 7"
 
 
 def test_it_outlasts_the_referee_between_a_commitment_and_its_opening(redis_program, tmp_path):

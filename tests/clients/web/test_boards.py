@@ -26,6 +26,11 @@ def patched(rows, parts):
     return [row for part in parts for row in (rows[part[0] :][: part[1]] if type(part) is list else [part])]
 
 
+def changed_lists(message):
+    data = json.loads(message)["data"]
+    return [name for name in ("standings", "pairings") if any(type(part) is dict for part in data[name])]
+
+
 async def test_viewers_share_one_reader_and_get_only_what_changed(service, console, monkeypatch):
     monkeypatch.setattr(boards, "_ASK_SECONDS", 0.02)
     monkeypatch.setattr(boards, "_BETWEEN_EDITIONS_SECONDS", 0.02)
@@ -65,6 +70,13 @@ async def test_viewers_share_one_reader_and_get_only_what_changed(service, conso
             await anext(quick)
         await anext(slow)
         assert json.loads(await anext(slow))["data"]["standings"][2]["wins"] == 1
+
+        # In a large event a result comes first, and the standings follow with no further record.
+        monkeypatch.setattr(boards, "_PLAYERS_RANKED_A_SECOND", 0.01)
+        await cup.concede(pairings[2])
+        assert changed_lists(await anext(quick)) == ["pairings"]
+        monkeypatch.setattr(boards, "_PLAYERS_RANKED_A_SECOND", 200)
+        assert changed_lists(await anext(quick)) == ["standings"]
 
 
 async def test_a_large_answer_is_encoded_and_compressed_once(service, console, monkeypatch):

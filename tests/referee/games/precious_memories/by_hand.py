@@ -3,6 +3,7 @@
 import re
 
 from referee.games.seats import JUDGE, SEAT_BY_LETTER
+from referee.match import views
 from referee.match.rulings import KIND_BY_WORD
 from referee.v1.dispute_pb2 import Ruling
 from tests.support.matches import LocalMatch, match_request
@@ -65,7 +66,7 @@ class Table(LocalMatch):
         return self
 
     def seen_by(self, viewer):
-        return GAME.view(self.state, viewer)
+        return views.view(self.state, viewer)
 
     @property
     def view(self):

@@ -81,7 +81,7 @@ async def test_a_retry_gets_the_same_token_even_after_the_link_is_closed_and_rep
 async def test_only_the_link_itself_signs_anyone_up(service):
     cup, link, anyone = await opened(service)
     ticket = (await anyone.sign_up(link, "Ann")).application.ticket
-    for wrong in (cup.id, link[:-1], link.replace(".1.", ".2."), ""):
+    for wrong in (cup.id, link[:-1], link.replace(".1_", ".2_", 1), ""):
         assert (await failure_of(anyone.sign_up(wrong, "Bo")))[0] == "NOT_FOUND"
     assert (await failure_of(anyone.sign_up(ticket, "Bo")))[0] == "ALREADY_EXISTS"
     assert "random" in (await failure_of(anyone.sign_up(link, "Bo", request_id="1")))[1]

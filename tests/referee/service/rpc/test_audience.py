@@ -8,6 +8,7 @@ import pytest
 
 from referee import limits
 from referee.locales.wording import speaking
+from referee.service.logs import tournament_log
 from referee.sharing import Shared
 from referee.tournament import answers, view
 from referee.tournament.standings import ranking
@@ -110,3 +111,22 @@ async def test_shared_work_outlasts_an_asker_and_serves_nobody_who_came_after_it
     leaver.cancel()
     may_end.set()
     assert (await stayer, await later) == (0, [1] * 5)
+
+
+async def test_a_large_events_readers_dont_wait_for_a_rounds_matches_to_be_made(service, monkeypatch):
+    monkeypatch.setattr(tournament_log, "_MANY_PLAYERS", 2)
+    cup, anyone, matches = await Cup.of(service, 4), service.client().tournaments, service.running.matches
+    begin, begun, go_on = matches.begin, asyncio.Event(), asyncio.Event()
+
+    async def slowly(*arguments):
+        begun.set()
+        await go_on.wait()
+        return await begin(*arguments)
+
+    monkeypatch.setattr(matches, "begin", slowly)
+    starting = asyncio.create_task(cup.start())
+    await begun.wait()
+    assert ((await anyone.get(cup.id)).tournament.round, len(await anyone.standings(cup.id))) == (0, 4)
+    go_on.set()
+    await starting
+    assert ((await anyone.get(cup.id)).tournament.round, len((await anyone.round(cup.id)).pairings)) == (1, 2)
