@@ -13,7 +13,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 # The oldest generation is collected while it has some 10,000 objects.
-_THRESHOLDS = (1_000, 1, 3)
+_THRESHOLDS = (2_500, 0, 2)
 _OLDEST = 2
 _LOOK_SECONDS = 10
 _QUIET_SHARE_OF_A_CORE = 0.05

@@ -212,6 +212,10 @@ class Game(ABC, Generic[State, Action, Event, View]):
     def prompt(self, state: State, seat: Seat) -> Prompt:
         """A waiting seat's question and legal actions, in both forms. The match adds the id."""
 
+    def packed_prompt(self, state: State, seat: Seat) -> bytes:
+        """As `packed_view`."""
+        return self.prompt(state, seat).SerializeToString()
+
     def takes_words(self, state: State) -> bool:
         """Whether each waiting seat's one legal action may be followed by words for the shuffle."""
         return False

@@ -81,9 +81,9 @@ class quickly:
 
     def __enter__(self) -> None:
         meter = _thread.meter
-        self._outer = meter.allowance_ends
-        meter.set(meter.budget_ends, min(self._outer, meter.spent + self._steps))
+        self._meter, self._outer, ends = meter, meter.allowance_ends, meter.spent + self._steps
+        if ends < self._outer:
+            meter.set(meter.budget_ends, ends)
 
     def __exit__(self, *_: object) -> None:
-        meter = _thread.meter
-        meter.set(meter.budget_ends, self._outer)
+        self._meter.set(self._meter.budget_ends, self._outer)

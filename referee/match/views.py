@@ -56,7 +56,7 @@ def packed_view(state: MatchState, viewer: Viewer, now: int) -> bytes:
     )
     if seat in deciding and not (signing and signing.pledges[seat - 1]):
         takes_words = game.takes_words(state.play) and state.version not in versions.WITHOUT_SIGNED_PLAY
-        question = game.prompt(state.play, seat).SerializeToString()
+        question = game.packed_prompt(state.play, seat)
         packed += _in_prompt(question + _asked(state.prompt_id(seat), takes_words))
     if signing or state.clocks or state.lobby or state.result or disputes.warned or disputes.open_calls:
         packed += _around_the_game(state, viewer, now).SerializeToString()

@@ -82,7 +82,10 @@ class BashAndSmash(Game[State, Action, Event, View]):
         return () if state.rounds[-1].over else (B,) if a.choice else (A,) if b.choice else (A, B)
 
     def prompt(self, state: State, seat: Seat) -> Prompt:
-        return views.prompt(state, seat)
+        return Prompt.FromString(self.packed_prompt(state, seat))
+
+    def packed_prompt(self, state: State, seat: Seat) -> bytes:
+        return views.packed_prompt(state, seat)
 
     def view(self, state: State, viewer: Viewer) -> View:
         return View.FromString(self.packed_view(state, viewer))

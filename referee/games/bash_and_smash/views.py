@@ -46,7 +46,7 @@ def show(event: Event, viewer: Viewer) -> Event:
     return _shown_clash(event.SerializeToString(), viewer) if kind == "clash" else event
 
 
-def prompt(state: State, seat: Seat) -> Prompt:
+def packed_prompt(state: State, seat: Seat) -> bytes:
     side, in_rush = state.side(seat), state.rush_cards > 0
     return _prompt(side.hand, _may_parry(len(side.parries), side.just_parried, in_rush), in_rush, language())
 
@@ -57,11 +57,11 @@ def _may_parry(used: int, just_parried: bool, in_rush: bool) -> bool:
 
 
 @cache
-def _prompt(hand: tuple[int, ...], may_parry: bool, in_rush: bool, _language: str) -> Prompt:
+def _prompt(hand: tuple[int, ...], may_parry: bool, in_rush: bool, _language: str) -> bytes:
     text = say("Hit or Parry?") if may_parry else say("Choose a Hit.")
     text = say("Rush! The lower card wins.") if in_rush else text
     legal = [_offer(card, parry) for parry in (False, True) for card in hand if may_parry or not parry]
-    return Prompt.FromString(Prompt(text=text).SerializeToString() + b"".join(legal))
+    return Prompt(text=text).SerializeToString() + b"".join(legal)
 
 
 @cache

@@ -140,7 +140,10 @@ class PreciousMemories(Game[State, Action, Event, View]):
         return deciding.waiting_for(state)
 
     def prompt(self, state: State, seat: Seat) -> Prompt:
-        return prompts.prompt(state, seat)
+        return Prompt.FromString(prompts.packed_prompt(state, seat))
+
+    def packed_prompt(self, state: State, seat: Seat) -> bytes:
+        return prompts.packed_prompt(state, seat)
 
     def takes_words(self, state: State) -> bool:
         return state.flow.question.kind == Question.KIND_READY

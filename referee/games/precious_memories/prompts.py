@@ -26,7 +26,7 @@ _PLAIN = {
 }
 
 
-def prompt(state: State, seat: Seat) -> match_pb2.Prompt:
+def packed_prompt(state: State, seat: Seat) -> bytes:
     question, is_whole = state.flow.question, True
     if question.kind == Question.KIND_PRIORITY:
         offered, board = offers(state, seat), board_of(state)
@@ -34,8 +34,7 @@ def prompt(state: State, seat: Seat) -> match_pb2.Prompt:
         legal, is_whole = [*ways.found, _PASS], offered.is_whole and ways.is_whole
     else:
         legal = list(_legal(state))
-    asked = match_pb2.Prompt.FromString(b"".join(legal))
-    asked.text = question.text or worded(question.text_code)
+    asked = match_pb2.Prompt(text=question.text or worded(question.text_code))
     # Only the prompt says so: the view's question is public, and that no card fits may be a secret (PM-36).
     if question.kind == Question.KIND_CARDS and not question.most:
         asked.text = say("{question} There is no card that you can choose.", question=asked.text)
@@ -46,7 +45,7 @@ def prompt(state: State, seat: Seat) -> match_pb2.Prompt:
             question=asked.text,
         )
     asked.only_pass = is_whole and legal == [_PASS] and not declarable.offered(state)
-    return asked
+    return asked.SerializeToString() + b"".join(legal)
 
 
 @lru_cache(8192)
