@@ -2,9 +2,11 @@
 
 from functools import lru_cache
 
+from referee.games.game import AnyGame
 from referee.games.packing import packer
 from referee.games.seats import SEATS, Seat, Viewer, seat_of, sees_secrets
 from referee.locales import sentences
+from referee.locales.wording import language
 from referee.log.holders import Holder
 from referee.match import versions, waiting
 from referee.match.signing import Signing
@@ -17,6 +19,8 @@ from referee.v1.match_service_pb2 import MatchSummary, WatchResponse
 
 _in_events, _in_view = packer(WatchResponse, "events"), packer(WatchResponse, "view")
 _in_prompt = packer(View, "prompt")
+# Events this short come up again and again.
+_COMMON_EVENT_BYTES = 64
 
 
 def view(state: MatchState, viewer: Viewer, now: int = 0) -> View:
@@ -30,20 +34,33 @@ def update(record: Record, state: MatchState, viewer: Viewer) -> WatchResponse:
 
 
 def packed_update(record: Record, state: MatchState, viewer: Viewer) -> bytes:
-    game = state.heading.game
+    game, reader = state.heading.game, language()
     parts = [_when(state.seq, state.time_ms)]
     for event in record.events:
-        kind = event.WhichOneof("kind")
-        if kind == game.field:
-            move = game.show(getattr(event, kind), viewer)
-            if move is not None:
-                parts.append(_in_events(packer(Event, kind)(move.SerializeToString())))
-        elif kind == "called":
-            parts.append(_in_events(Event(called=shown_call(event.called, viewer)).SerializeToString()))
-        elif kind != "versioned":
-            parts.append(_in_events(sentences.filled(event).SerializeToString()))
+        stored = event.SerializeToString()
+        is_common = len(stored) <= _COMMON_EVENT_BYTES
+        parts.append(
+            _common_event(game, stored, viewer, reader) if is_common else _event(game, event, viewer)
+        )
     parts.append(_in_view(packed_view(state, viewer, 0)))
     return b"".join(parts)
+
+
+@lru_cache(maxsize=16_384)
+def _common_event(game: AnyGame, stored: bytes, viewer: Viewer, _language: str) -> bytes:
+    return _event(game, Event.FromString(stored), viewer)
+
+
+def _event(game: AnyGame, event: Event, viewer: Viewer) -> bytes:
+    """An update with just this event, if it is for the viewer."""
+    kind = event.WhichOneof("kind")
+    if kind == game.field:
+        move = game.show(getattr(event, kind), viewer)
+        return b"" if move is None else _in_events(packer(Event, kind)(move.SerializeToString()))
+    if kind == "versioned":
+        return b""
+    shown = Event(called=shown_call(event.called, viewer)) if kind == "called" else sentences.filled(event)
+    return _in_events(shown.SerializeToString())
 
 
 def packed_view(state: MatchState, viewer: Viewer, now: int) -> bytes:

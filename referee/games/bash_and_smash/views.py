@@ -18,7 +18,6 @@ from referee.v1.bash_and_smash_pb2 import BashAndSmashView as View
 from referee.v1.match_pb2 import Action, Prompt
 
 _FACE_DOWN = Play(0, parry=True)
-_FACE_DOWN_CHOICES = {seat: Event(chosen=Event.Chosen(seat=seat)) for seat in (A, B)}
 _in_players = packer(View, "players")
 
 
@@ -26,10 +25,10 @@ def packed_view(state: State, viewer: Viewer) -> bytes:
     rounds, (side_a, side_b) = state.rounds, state.sides
     owns = _owns(viewer)
     sees_parries = (True, True) if rounds[-1].over else owns  # BS-H4
-    won_a, won_b = _rounds_won(rounds if rounds[-1].over else rounds[:-1])
+    played, won_a, won_b = _rounds(rounds)
     return b"".join(
         (
-            *map(_round, rounds),
+            played,
             _player(A, side_a, won_a, owns[0], sees_parries[0]),
             _player(B, side_b, won_b, owns[1], sees_parries[1]),
             *map(_packed_clash, state.clashes, repeat(sees_parries)),
@@ -40,10 +39,9 @@ def packed_view(state: State, viewer: Viewer) -> bytes:
 
 def show(event: Event, viewer: Viewer) -> Event:
     kind = event.WhichOneof("kind")
-    if kind == "chosen":
-        seat = event.chosen.seat
-        return event if sees_secrets(viewer, seat) else _FACE_DOWN_CHOICES[seat]
-    return _shown_clash(event.SerializeToString(), viewer) if kind == "clash" else event
+    if kind == "chosen" and not sees_secrets(viewer, event.chosen.seat):
+        return Event(chosen=Event.Chosen(seat=event.chosen.seat))
+    return Event(clash=_clash(Clash.of(event.clash), _owns(viewer))) if kind == "clash" else event
 
 
 def packed_prompt(state: State, seat: Seat) -> bytes:
@@ -75,10 +73,11 @@ def _owns(viewer: Viewer) -> tuple[bool, bool]:
     return sees_secrets(viewer, A), sees_secrets(viewer, B)
 
 
-@lru_cache(maxsize=8192)
-def _rounds_won(rounds: tuple[Round, ...]) -> tuple[int, int]:
+@lru_cache(maxsize=4096)
+def _rounds(rounds: tuple[Round, ...]) -> tuple[bytes, int, int]:
+    """With how many each seat has won."""
     winners = [played.winner for played in rounds]
-    return winners.count(A), winners.count(B)
+    return b"".join(map(_round, rounds)), winners.count(A), winners.count(B)
 
 
 @cache
@@ -93,6 +92,7 @@ def _round(played: Round) -> bytes:
     return View(rounds=[shown]).SerializeToString()
 
 
+@lru_cache(maxsize=4096)
 def _player(seat: Seat, side: Side, rounds_won: int, sees_choice: bool, sees_parries: bool) -> bytes:
     hand, parries, just_parried, choice = side
     unseen = hand if sees_parries or not parries else tuple(sorted(hand + parries))
@@ -125,11 +125,6 @@ def _choice(choice: Play | None) -> bytes:
 @lru_cache(maxsize=8192)
 def _packed_clash(clash: Clash, sees: tuple[bool, bool]) -> bytes:
     return View(clashes=[_clash(clash, sees)]).SerializeToString()
-
-
-@lru_cache(maxsize=8192)
-def _shown_clash(event: bytes, viewer: Viewer) -> Event:
-    return Event(clash=_clash(Clash.of(Event.FromString(event).clash), _owns(viewer)))
 
 
 def _clash(clash: Clash, sees: tuple[bool, bool]) -> BashAndSmashClash:

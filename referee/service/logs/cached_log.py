@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from referee.aside import aside
@@ -57,6 +57,8 @@ class CachedLog(Generic[AnyRecord, State]):
         self.missed_announcement = False
         # The record that each request id made.
         self.requests: dict[str, int] = {}
+        # The state's, if they have been worked out.
+        self._scores: Mapping[str, int] | None = None
 
     @property
     def latest(self) -> State:
@@ -91,12 +93,15 @@ class CachedLog(Generic[AnyRecord, State]):
         """Only within `change`. Raises Stale if another writer got there first."""
         data, head = chain.extend(self.head, record, now, secrets.token_bytes(chain.SALT_BYTES))
         state = await folding(data)(self.kind.evolve, self.state, record, await self._past(record))
-        before, after = {} if self.state is None else self.kind.scores(self.state), self.kind.scores(state)
+        before, after = self._scores, self.kind.scores(state)
+        if before is None:
+            before = {} if self.state is None else self.kind.scores(self.state)
         indexes = () if before == after else {*before, *after}
         changed = {index: after.get(index) for index in indexes if before.get(index) != after.get(index)}
         if not await self.store.append(self.name, self._tips(), Entry(head.hash, data), indexes=changed):
             raise Stale
         self._commit(record, head, state)
+        self._scores = after
 
     async def record_at(self, seq: int) -> tuple[AnyRecord, bytes]:
         """A record that we have folded, and its hash."""
@@ -154,7 +159,7 @@ class CachedLog(Generic[AnyRecord, State]):
             ) from error
 
     def _commit(self, record: AnyRecord, head: Head, state: State) -> None:
-        self.head, self.state = head, self.kind.with_hash(state, head.hash)
+        self.head, self.state, self._scores = head, self.kind.with_hash(state, head.hash), None
         if key := self.kind.request_key(record):
             self.requests[key] = head.seq
         for follower in self.followers:
@@ -162,7 +167,7 @@ class CachedLog(Generic[AnyRecord, State]):
 
     def _start_over(self) -> None:
         logger.error("Redis has lost records of %s: it once had %d", self.name, self.head.seq)
-        self.head, self.state, self.requests = Head(), None, {}
+        self.head, self.state, self.requests, self._scores = Head(), None, {}, None
         for follower in self.followers:
             follower(None)
 

@@ -137,8 +137,9 @@ class Matches:
         self, log: MatchLog, command: Command, check: Callable[[MatchState], None] | None = None
     ) -> Verdict:
         """`check` may raise Refusal, on the very state that the command is decided on."""
-        check_length(command.request_id, limits.ID_CHARACTERS, say("The request id"))
-        check_length(command.prompt_id, limits.ID_CHARACTERS, say("The prompt id"))
+        if len(command.request_id) + len(command.prompt_id) > limits.ID_CHARACTERS:
+            check_length(command.request_id, limits.ID_CHARACTERS, say("The request id"))
+            check_length(command.prompt_id, limits.ID_CHARACTERS, say("The prompt id"))
         badge = log.latest.heading.badge
         return await log.change(partial(self._attempt, log, command, check, badge), from_cache=True)
 
@@ -228,7 +229,7 @@ class Matches:
     def _accepted(self, log: MatchLog, command: Command, seq: int, record_hash: bytes) -> Verdict:
         if command.role != ROLE_PLAYER:
             return Verdict(Accepted(seq=seq))
-        receipt = receipts.of_record(log.latest.setup.match_id, command, seq, record_hash)
+        receipt = receipts.of_record(log.latest.heading.setup.match_id, command, seq, record_hash)
         return Verdict(Accepted(seq=seq, receipt=self.signer.signed(receipt)))
 
     def _refused(self, log: MatchLog, command: Command, refused: Refused) -> Verdict:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from referee import limits
 from referee.games.seats import Viewer
 from referee.locales.wording import Saying, say
+from referee.match import views
 from referee.match.history import History
 from referee.match.state import MatchState
 from referee.service.auth.access import Caller
@@ -15,7 +16,7 @@ from referee.service.failures import Exhausted, TryAgain
 from referee.service.logs.cache import LogCache
 from referee.service.logs.match_log import MatchLog
 from referee.service.pacing import here_or_aside, pace
-from referee.service.rpc.shown import Shown, packed_update
+from referee.service.rpc.shown import Shown, packed_narrated_update
 from referee.v1.log_pb2 import Record
 from referee.v1.match_service_pb2 import WatchRequest, WatchResponse
 
@@ -71,7 +72,8 @@ class Feed:
     async def next_own(self) -> bytes:
         """The same for a seat, which waits behind no audience."""
         record, state = self._queued() or await self._from_the_log()
-        return await here_or_aside(packed_update, record, state, self._viewer, self._narrates)
+        build = packed_narrated_update if self._narrates else views.packed_update
+        return await here_or_aside(build, record, state, self._viewer)
 
     def _queued(self) -> tuple[Record, MatchState] | None:
         queue = self._queue

@@ -253,9 +253,10 @@ class MatchService(MatchServiceServicer):
         return await here_or_aside(views.view, log.latest, eyes_of(seat), self._matches.shown_time(log))
 
     async def _submit(self, caller: Caller, log: MatchLog, request: pb.SubmitActionRequest) -> Verdict:
-        command = commands.of_submit(log.latest.game, caller.as_player(log.latest), request)
-        began, seq_before = time.monotonic(), log.head.seq
-        if seq_before >= limits.RECORDS_OF_PRACTICE and is_practice(log.latest.setup.match_id):
+        state = log.latest
+        command = commands.of_submit(state.heading.game, caller.as_player(state), request)
+        began, seq_before = time.monotonic(), state.seq
+        if seq_before >= limits.RECORDS_OF_PRACTICE and is_practice(state.setup.match_id):
             raise Exhausted(say("This practice game is as long as one may be. Start another."))
         verdict = await self._matches.submit(log, command)
         if verdict.accepted is None:
@@ -273,7 +274,7 @@ class MatchService(MatchServiceServicer):
     ) -> Verdict:
         if not self._access.rates.take(caller.token):
             await self._access.rates.refuse()
-        if request.match_id not in ("", log.latest.setup.match_id):
+        if request.match_id and request.match_id != log.latest.setup.match_id:
             raise BadInput(say("This stream has joined another match."))
         await self._access.confirm(caller)
         return await self._submit(caller, log, request)

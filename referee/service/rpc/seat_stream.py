@@ -73,9 +73,9 @@ class SeatStream:
                     self._verdict_taken.clear()
                     await self._verdict_taken.wait()
                 self._is_deciding = True
-                accepted, refused, receipt = await self._submit(request.submit)
+                accepted, refused, receipt = await self._submit(submit := request.submit)
                 self._verdict = PlayResponse(
-                    request_id=request.submit.request_id,
+                    request_id=submit.request_id,
                     accepted=accepted,
                     refused=refused,
                     refusal_receipt=receipt,

@@ -29,10 +29,8 @@ def narrated(update: WatchResponse) -> WatchResponse:
     return update
 
 
-def packed_update(record: Record, state: MatchState, viewer: Viewer, narrates: bool) -> bytes:
-    if narrates:
-        return narrated(views.update(record, state, viewer)).SerializeToString()
-    return views.packed_update(record, state, viewer)
+def packed_narrated_update(record: Record, state: MatchState, viewer: Viewer) -> bytes:
+    return narrated(views.update(record, state, viewer)).SerializeToString()
 
 
 class Shown:
@@ -45,7 +43,7 @@ class Shown:
 
     async def update(self, record: Record, state: MatchState, viewer: Viewer, narrates: bool) -> bytes:
         """A WatchResponse."""
-        build = partial(packed_update, record, state, viewer, narrates)
+        build = partial(packed_narrated_update if narrates else views.packed_update, record, state, viewer)
         return await self._once((record.link.previous_hash, record.link.salt, viewer, narrates), build)
 
     async def view(self, log: MatchLog, viewer: Viewer, now: int) -> View:
