@@ -1,6 +1,7 @@
 """A server whose game from another package is faulty, or has gone."""
 
 from referee.locales.wording import speaking
+from referee.match import views
 from referee.v1.dispute_pb2 import RULING_KIND_ROUND_LOSS, Ruling
 from referee.v1.match_pb2 import TimeControl
 from referee.v1.seat_pb2 import SEAT_A, SEAT_B
@@ -34,6 +35,7 @@ async def test_an_exception_in_a_spectators_view_stops_no_player(whist, service,
     watching = match.spectator.watch(match.id)
     await anext(watching)
     monkeypatch.setattr(whist, "show", broken)
+    views._common_event.cache_clear()
     await match.play(await first_legal(match, "a"))
     assert (await failure_of(anext(watching)))[0] == "INTERNAL"
     await match.play(await first_legal(match, "b"))
