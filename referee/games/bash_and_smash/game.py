@@ -1,7 +1,6 @@
 """BASH&SMASH! behind the games' interface."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import ClassVar
 
 from referee.errors import BadInput
@@ -17,7 +16,6 @@ from referee.text.typed import quoted
 from referee.v1.bash_and_smash_pb2 import BashAndSmashAction as Action
 from referee.v1.bash_and_smash_pb2 import BashAndSmashEvent as Event
 from referee.v1.bash_and_smash_pb2 import BashAndSmashView as View
-from referee.v1.match_pb2 import Event as MatchEvent
 from referee.v1.match_pb2 import Prompt, Setup
 from referee.v1.result_pb2 import Result, Score
 
@@ -76,9 +74,6 @@ class BashAndSmash(Game[State, Action, Event, View]):
     def result_after(self, state: State, events: Sequence[Event]) -> Result | None:
         return super().result_after(state, events) if events[-1].HasField("round_ended") else None
 
-    def as_match_events(self, state: State, events: Sequence[Event]) -> Sequence[MatchEvent]:
-        return [_in_a_match(event.SerializeToString()) for event in events]
-
     def score(self, state: State) -> Score:
         return rules.score(state)
 
@@ -103,8 +98,3 @@ class BashAndSmash(Game[State, Action, Event, View]):
 
     def narrate(self, event: Event, view: View, viewer: Viewer, names: Sequence[str]) -> Sentence:
         return narration.narrate(event, viewer, names)
-
-
-@lru_cache(maxsize=4096)
-def _in_a_match(event: bytes) -> MatchEvent:
-    return MatchEvent(bash_and_smash=Event.FromString(event))

@@ -153,14 +153,19 @@ async def test_an_opening_outlasts_a_pause_and_a_rewind_asks_again(service, phon
     await hit(page, 6)
     await expect(page.locator(".sealed")).to_be_visible()
 
+    answer = asyncio.get_running_loop().create_future()
+
     async def pause_first(route):
         await rule(service, match, kinds.RULING_KIND_PAUSE)
-        await route.continue_()
+        # Read here, since the browser may drop a body that the page has read.
+        response = await route.fetch()
+        verdict = await response.json()
+        await route.fulfill(response=response)
+        answer.set_result(verdict)
 
     await page.route("**/SubmitAction", pause_first, times=1)
-    async with page.expect_response("**/SubmitAction") as opening:
-        await match.play("b: hit 2")
-    assert (await (await opening.value).json())["refused"]["code"] == "REFUSAL_CODE_PAUSED"
+    await match.play("b: hit 2")
+    assert (await answer)["refused"]["code"] == "REFUSAL_CODE_PAUSED"
     await page.reload()
     await rule(service, match, kinds.RULING_KIND_RESUME)
     await expect(page.locator(".score")).to_have_text(["0", "6"])
