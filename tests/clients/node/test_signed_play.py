@@ -212,7 +212,8 @@ async def test_it_plays_a_whole_tournament(server, tmp_path, signed):
         winner = (await tournaments.finish(cup)).tournament.winner
         for ran in map(finish, players):
             assert ran.status == 0, ran.err
-            assert ran.out.endswith(f"The event is over. Winner: {winner}.\n")
+            # Random play can leave first place shared, and so no winner.
+            assert ran.out.endswith(f"The event is over. Winner: {winner or 'nobody'}.\n")
         (tmp_path / "bundle.jsonl").write_bytes(await tournaments.export(cup))
 
     kept = [(one.get("kind"), one.get("detail")) for one in read_lines(tmp_path / "0.receipts")]
