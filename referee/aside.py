@@ -5,7 +5,7 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
@@ -25,6 +25,10 @@ _THREADS = 6
 _HEAD_START_SECONDS = 0.05
 # The loop waits this long for the GIL after each system call. Python's own 5 ms would add up to a stall.
 _SWITCH_SECONDS = 0.0002
+# A long loop rests after each such piece in which it had less than this share of the GIL.
+_PIECE_SECONDS = 0.003
+_SHARE_WHEN_ALONE = 0.8
+_REST_SECONDS = 0.008
 
 
 class _Turns:
@@ -54,6 +58,21 @@ class _Turns:
             sys.setswitchinterval(_SWITCH_SECONDS if self._running else self._usual_switch)
 
 
+class _GivingWay:
+    """The GIL is shared evenly, which would leave half of it to tables that may need nearly all."""
+
+    def __init__(self) -> None:
+        self._began = self._cpu = 0.0
+
+    def __call__(self, items: Iterable[T]) -> Iterator[T]:
+        for item in items:
+            if (took := time.perf_counter() - self._began) > _PIECE_SECONDS:
+                if self._began and time.thread_time() - self._cpu < _SHARE_WHEN_ALONE * took:
+                    time.sleep(_REST_SECONDS)
+                self._began, self._cpu = time.perf_counter(), time.thread_time()
+            yield item
+
+
 _turns = _Turns()
 _threads = ThreadPoolExecutor(_THREADS, "aside")
 
@@ -65,6 +84,7 @@ async def aside(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """
     context = copy_context()
     context.run(long_calls.caller.set, _in_a_child)
+    context.run(long_calls.looper.set, _GivingWay())
     job = _threads.submit(_turns.run, partial(context.run, work, *arguments))
     outcome = asyncio.wrap_future(job)
     try:

@@ -15,6 +15,8 @@ from dataclasses import dataclass
 # The oldest generation is collected while it has some 10,000 objects.
 _THRESHOLDS = (2_500, 0, 2)
 _OLDEST = 2
+# Python counts new objects less freed ones, so in steady play it would wait until they were very many.
+_BETWEEN_COLLECTIONS_SECONDS = 0.2
 _LOOK_SECONDS = 10
 _QUIET_SHARE_OF_A_CORE = 0.05
 _GROWTH_WHEN_QUIET = 1.25
@@ -43,11 +45,12 @@ async def short_collections() -> AsyncIterator[None]:
     gc.freeze()
     gc.set_threshold(*_THRESHOLDS)
     gc.callbacks.append(_freeze_survivors)
-    thawing = asyncio.create_task(_thaw_when_due())
+    tasks = asyncio.create_task(_collect_the_new()), asyncio.create_task(_thaw_when_due())
     try:
         yield
     finally:
-        thawing.cancel()
+        for task in tasks:
+            task.cancel()
         gc.callbacks.remove(_freeze_survivors)
         gc.set_threshold(*usual)
 
@@ -55,6 +58,12 @@ async def short_collections() -> AsyncIterator[None]:
 def _freeze_survivors(phase: str, facts: dict[str, int]) -> None:
     if phase == "stop" and facts["generation"] == _OLDEST:
         gc.freeze()
+
+
+async def _collect_the_new() -> None:
+    while True:
+        await asyncio.sleep(_BETWEEN_COLLECTIONS_SECONDS)
+        gc.collect()
 
 
 async def _thaw_when_due() -> None:

@@ -2,6 +2,7 @@
 
 from referee.errors import BadInput
 from referee.locales.wording import say
+from referee.long_calls import long_loop
 from referee.tournament import view
 from referee.tournament.files import sheets
 from referee.tournament.snapshot import Snapshot
@@ -25,7 +26,7 @@ def standings(snapshot: Snapshot, player_id: str, with_bracket: bool) -> pb.GetS
 def players(snapshot: Snapshot, with_decks: bool) -> pb.ListPlayersResponse:
     """Decks are for those who may see them."""
     response = pb.ListPlayersResponse()
-    for player in snapshot.state.players.values():
+    for player in long_loop(snapshot.state.players.values()):
         shown = view.player(snapshot.state, player)
         shown.lost_by_leaving = player.id in snapshot.lost_by_leaving
         shown.deck = player.deck if with_decks else ""

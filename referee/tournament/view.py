@@ -6,6 +6,7 @@ from collections import Counter
 from referee.errors import BadInput
 from referee.locales.sentences import filled
 from referee.locales.wording import say
+from referee.long_calls import long_loop
 from referee.text.typed import fold
 from referee.tournament import editing, pins, rounds, series
 from referee.tournament.entry import check_in, edits, reports
@@ -87,7 +88,7 @@ def round_of(state: State, number: int) -> pb.TournamentRound:
         cut=state.in_cut(number),
         takes_swaps=plan.stage_of(state, number).takes_swaps(number),
         deadline_ms=state.deadlines[number].time_ms if number in state.deadlines else 0,
-        pairings=[pairing(state, table, points) for table in tables if table.a],
+        pairings=[pairing(state, table, points) for table in long_loop(tables) if table.a],
     )
 
 

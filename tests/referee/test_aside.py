@@ -8,6 +8,7 @@ import sys
 import threading
 import weakref
 from contextlib import suppress
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -15,7 +16,7 @@ import pytest
 from referee.aside import aside
 from referee.collector import WholePass, short_collections
 from referee.locales.wording import language, speaking
-from referee.long_calls import long_call
+from referee.long_calls import long_call, long_loop
 from referee.match.history import History
 from referee.service.pacing import few_at_once, free_gradually
 from referee.tournament.formats import matching
@@ -37,6 +38,22 @@ async def test_a_long_job_holds_up_no_other_and_outlasts_its_callers_leaving():
     with pytest.raises(asyncio.CancelledError):
         await long
     assert sys.getswitchinterval() == pytest.approx(usual)
+
+
+@pytest.mark.parametrize(("share", "rests"), [(1, 0), (0.5, 9)])
+async def test_a_long_loop_rests_only_while_something_else_wants_the_gil(monkeypatch, share, rests):
+    clock = SimpleNamespace(now=1.0, rests=[], monotonic=lambda: clock.now, perf_counter=lambda: clock.now)
+    clock.thread_time, clock.sleep = lambda: share * clock.now, clock.rests.append
+
+    def work():
+        for item in long_loop(range(10)):
+            clock.now += 0.01
+            yield item
+
+    monkeypatch.setattr("referee.aside.time", clock)
+    assert (list(work()), clock.rests) == (list(range(10)), [])
+    assert await aside(lambda: list(work())) == list(range(10))
+    assert len(clock.rests) == rests
 
 
 async def test_a_large_field_is_paired_in_another_process_once_and_just_the_same(monkeypatch):
@@ -78,6 +95,13 @@ async def test_a_collection_passes_over_what_outlived_the_last_until_a_whole_pas
         young = weakref.ref(Cycle())
         gc.collect()
         assert young() is None
+        unasked = weakref.ref(Cycle())
+        gc.set_threshold(0)
+
+        async def is_collected():
+            return unasked() is None
+
+        await eventually(is_collected)
     last = WholePass(time=0, blocks=100)
     quiet, busy = 0.01, 0.5
     asked = [(10, 110, quiet), (10, 130, quiet), (10, 900, busy), (9_000, 150, busy), (9_000, 210, busy)]

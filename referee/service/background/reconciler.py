@@ -7,6 +7,7 @@ to repeat, and only then takes it off the list.
 
 import asyncio
 import logging
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
@@ -46,8 +47,9 @@ logger = logging.getLogger(__name__)
 
 _ROUND_SECONDS = 1
 _PAGE = 256
-# A pass asks every shard, so the results that come in a rush share one.
-_REST_SECONDS = 0.05
+# A pass asks every shard, so the results that come in a rush share one: the more so, the longer it takes.
+_REST_SECONDS, _LONGEST_REST_SECONDS = 0.05, 0.5
+_RESTS_FOR_A_PASS = 10
 
 
 class Reconciler:
@@ -67,13 +69,15 @@ class Reconciler:
                 async with asyncio.timeout(_ROUND_SECONDS):
                     await self._woken.wait()
             self._woken.clear()
+            began = time.monotonic()
             try:
                 await self.reconcile()
             except (Unavailable, TryAgain):
                 pass  # The work is still listed.
             except Exception:
                 logger.exception("Tournaments' results and matches could not be brought up to date")
-            await asyncio.sleep(_REST_SECONDS)
+            rest = _RESTS_FOR_A_PASS * (time.monotonic() - began)
+            await asyncio.sleep(min(max(_REST_SECONDS, rest), _LONGEST_REST_SECONDS))
 
     async def reconcile(self) -> None:
         await self._collect()

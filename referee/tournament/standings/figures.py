@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from referee.games.seats import A, B
+from referee.long_calls import long_loop
 from referee.tournament.results import Played, from_seat, is_draw
 from referee.v1.result_pb2 import Result
 from referee.v1.tournament_pb2 import Standing
@@ -54,11 +55,11 @@ class Tally:
 
     @cached_property
     def mw_as_opponent(self) -> Fraction:
-        return max(FLOOR, _rate(self.points, len(self.rounds)))
+        return _floored(self.points, len(self.rounds))
 
     @cached_property
     def gw_as_opponent(self) -> Fraction:
-        return max(FLOOR, _rate(self.game_points, self.games))
+        return _floored(self.game_points, self.games)
 
 
 Tallies: TypeAlias = Mapping[str, Tally]
@@ -66,7 +67,7 @@ Tallies: TypeAlias = Mapping[str, Tally]
 
 def tally(players: Iterable[str], tables: Iterable[Played]) -> dict[str, Tally]:
     tallies = {player: Tally() for player in players}
-    for played in tables:
+    for played in long_loop(tables):
         tallies[played.a].add(played)
         if played.b:
             tallies[played.b].add(Played(played.round, played.b, played.a, from_seat(played.result, B)))
@@ -121,11 +122,23 @@ def _explained(played: Played, opponent: Tally | None) -> Standing.Round:
 
 
 def _rate(points: int, played: int) -> Fraction:
-    return Fraction(points, WIN * played) if played else Fraction(0)
+    return _fraction(points, WIN * played) if played else _fraction(0, 1)
+
+
+@lru_cache(1024)
+def _floored(points: int, played: int) -> Fraction:
+    return max(_rate(points, played), _fraction(*FLOOR.as_integer_ratio()))
 
 
 def _mean(rates: Sequence[Fraction]) -> Fraction:
     # Far quicker than adding fractions, which reduces each sum.
-    common = math.lcm(*(rate.denominator for rate in rates))
-    total = sum(rate.numerator * (common // rate.denominator) for rate in rates)
-    return Fraction(total, common * len(rates)) if rates else Fraction(0)
+    ratios = [rate.as_integer_ratio() for rate in rates]
+    common = math.lcm(*[below for _, below in ratios])
+    return _fraction(sum([above * (common // below) for above, below in ratios]), common * len(rates) or 1)
+
+
+@lru_cache(4096)
+def _fraction(above: int, below: int) -> Fraction:
+    """Equal ones are nearly always one object, which tuples compare without asking it."""
+    shared = math.gcd(above, below)
+    return Fraction(above, below) if shared == 1 else _fraction(above // shared, below // shared)

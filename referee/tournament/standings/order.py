@@ -5,6 +5,7 @@ from copy import deepcopy
 from itertools import groupby
 from typing import NamedTuple
 
+from referee.long_calls import long_loop
 from referee.tournament.standings import figures, tiebreakers
 from referee.tournament.standings.figures import Tallies
 from referee.tournament.standings.tiebreakers import TIEBREAKERS, Field, Key
@@ -51,7 +52,7 @@ def rank(tallies: Tallies, settings: TournamentSettings = USUAL) -> list[Standin
     order = ordered(tallies, settings)
     lines: list[Standing] = []
     for group in order.groups:
-        for player in group:
+        for player in long_loop(group):
             own = tallies[player]
             line = Standing(
                 rank=len(lines) + 1,

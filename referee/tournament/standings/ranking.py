@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from referee.games.seats import A
 from referee.locales.wording import say
+from referee.long_calls import long_loop
 from referee.tournament import versions
 from referee.tournament.stages import plan
 from referee.tournament.standings import counted, order, working
@@ -18,7 +19,7 @@ def table_of_standings(state: State) -> list[Standing]:
     seated = {player for table in state.tables() for player in (table.a, table.b)}
     out = plan.out(state)
     lines = []
-    for line in order.rank(counted.tallies(state), state.settings):
+    for line in long_loop(order.rank(counted.tallies(state), state.settings)):
         player = state.players[line.player]
         if player.status == ACTIVE or player.id in seated:
             line.player, line.player_id, line.status = player.label, player.id, player.status

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from referee.errors import BadInput
 from referee.games.seats import A, B
 from referee.locales.wording import Saying, say
+from referee.long_calls import long_loop
 from referee.text.prose import joined
 from referee.text.typed import fold, quoted, suggestion
 from referee.tournament.standings import figures
@@ -16,7 +17,7 @@ from referee.v1.tournament_pb2 import TournamentSettings
 DEFAULT = ("omw", "gw", "ogw")
 
 # Higher is better. The first part is what standings show.
-Key: TypeAlias = tuple[Fraction | int, ...]
+Key: TypeAlias = tuple[Fraction | float, ...]
 
 
 class Field(NamedTuple):
@@ -38,9 +39,11 @@ class Tiebreaker(NamedTuple):
 
 
 def _rate(heading: Saying, meaning: Saying, rate: Callable[[str, Field], Fraction]) -> Tiebreaker:
-    return Tiebreaker(
-        heading, meaning, lambda level, field: {p: (rate(p, field),) for p in level}, is_rate=True
-    )
+    def keys(level: Sequence[str], field: Field) -> dict[str, Key]:
+        # Floats are far quicker to compare, and never reverse an order. The fraction settles what they can't.
+        return {player: (float(exact := rate(player, field)), exact) for player in long_loop(level)}
+
+    return Tiebreaker(heading, meaning, keys, is_rate=True)
 
 
 def _head_to_head(level: Sequence[str], field: Field) -> dict[str, Key]:

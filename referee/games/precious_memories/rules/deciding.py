@@ -152,7 +152,8 @@ def _pass(draft: Draft, seat: Seat, _: Action, question: Question) -> None:
     kind = question.kind
     if kind == Question.KIND_ATTACKER and (refusal := approach.why_not_stop(draft.board)):
         raise refusal
-    draft.mention(_passed(seat, kind, kind == Question.KIND_ATTACKER and turn.goes_on(draft)))
+    goes_on = kind == Question.KIND_ATTACKER and turn.goes_on(draft)
+    draft.mention(MatchEvent.FromString(_passed(seat, kind, goes_on)))
     if kind == Question.KIND_PRIORITY:
         held.lapse(draft, seat)
         turn.pass_priority(draft)
@@ -165,9 +166,11 @@ def _pass(draft: Draft, seat: Seat, _: Action, question: Question) -> None:
 
 
 @cache
-def _passed(seat: Seat, kind: Question.Kind.ValueType, goes_on: bool) -> MatchEvent:
+def _passed(seat: Seat, kind: Question.Kind.ValueType, goes_on: bool) -> bytes:
     """It changes nothing, and most actions are passes."""
-    return match_event(seat=seat, passed=Event.Passed(question=kind, turn_goes_on=goes_on))
+    return match_event(
+        seat=seat, passed=Event.Passed(question=kind, turn_goes_on=goes_on)
+    ).SerializeToString()
 
 
 def _choose(draft: Draft, seat: Seat, action: Action, question: Question) -> None:

@@ -60,7 +60,7 @@ class Draft:
         self.record(match_event(seat=seat, **fields), cards)
 
     def record(self, held: MatchEvent, cards: Sequence[str] = ()) -> None:
-        """`cards` are added to it, so an event that is shared can have none."""
+        """`cards` are added to it. It is handed to the caller of `decide`, so it must not be shared."""
         spend(10)
         event = held.precious_memories
         for card in cards:

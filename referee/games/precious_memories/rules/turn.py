@@ -64,7 +64,7 @@ def begin_turn(draft: Draft, seat: Seat) -> None:
     }
     for passing in ("watching", "extra_phases", "extra_after", "phases_added", "declared"):
         draft.flow.ClearField(passing)
-    draft.record(_turn_began(seat, draft.state.turn + 1))
+    draft.record(MatchEvent.FromString(_turn_began(seat, draft.state.turn + 1)))
     drawn = draft.draw(seat, 1 if draft.state.turn == 1 else 2, "PM-12")
     if not _is_over(draft):
         triggers.drew(draft, seat, len(drawn), by_effect=False)
@@ -206,7 +206,7 @@ def _close_window(draft: Draft) -> None:
 
 
 def _end_approach(draft: Draft) -> None:
-    draft.record(_approach_ended(draft.state.active))
+    draft.record(MatchEvent.FromString(_approach_ended(draft.state.active)))
     if draft.state.last_approach:
         call_time(draft)
     else:
@@ -244,7 +244,7 @@ def _release_delayed(draft: Draft) -> None:
 
 def _begin_phase(draft: Draft, phase: View.Phase.ValueType) -> None:
     seat = draft.state.active
-    draft.record(_phase_began(seat, phase, bool(draft.flow.extra_after)))
+    draft.record(MatchEvent.FromString(_phase_began(seat, phase, bool(draft.flow.extra_after))))
     if phase == View.PHASE_MAIN:
         approach.open_window(draft, Flow.STEP_MAIN)
         triggers.fire(draft, Happening.MAIN_PHASE_BEGINS, player=seat)
@@ -258,18 +258,20 @@ def _begin_phase(draft: Draft, phase: View.Phase.ValueType) -> None:
 
 
 @lru_cache(256)
-def _turn_began(seat: Seat, turn: int) -> MatchEvent:
-    return match_event(seat=seat, turn_began=Event.TurnBegan(turn=turn))
+def _turn_began(seat: Seat, turn: int) -> bytes:
+    return match_event(seat=seat, turn_began=Event.TurnBegan(turn=turn)).SerializeToString()
 
 
 @cache
-def _approach_ended(seat: Seat) -> MatchEvent:
-    return match_event(seat=seat, approach_ended=Event.ApproachEnded())
+def _approach_ended(seat: Seat) -> bytes:
+    return match_event(seat=seat, approach_ended=Event.ApproachEnded()).SerializeToString()
 
 
 @cache
-def _phase_began(seat: Seat, phase: View.Phase.ValueType, is_extra: bool) -> MatchEvent:
-    return match_event(seat=seat, phase_began=Event.PhaseBegan(phase=phase, extra=is_extra))
+def _phase_began(seat: Seat, phase: View.Phase.ValueType, is_extra: bool) -> bytes:
+    return match_event(
+        seat=seat, phase_began=Event.PhaseBegan(phase=phase, extra=is_extra)
+    ).SerializeToString()
 
 
 _WITHOUT_PRIORITY: dict[int, Callable[[Draft], None]] = {
