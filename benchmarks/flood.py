@@ -44,7 +44,7 @@ class Mischief:
         self._held: list[object] = []
         # Raw bytes go in, which gRPC's stubs have no type for.
         self._channel: Any = grpc.aio.insecure_channel(
-            organiser.connection.address, [("grpc.http2.bdp_probe", 0)]
+            organiser.connection.address, [("grpc.http2.bdp_probe", 0), ("grpc.enable_http_proxy", 0)]
         )
         self._view = pb.GetViewRequest(match_id=match.match_id).SerializeToString()
 

@@ -21,13 +21,11 @@ from statistics import median
 import psutil
 import uvloop
 
-from referee.service.auth.keys import load_or_make_keys
-from referee.service.hosting.worker import Job, working
-from referee_admin.data_folder import redis_for
+from benchmarks.in_process import referee_here
+from benchmarks.servers import ORGANISER_TOKEN
 from referee_client import Referee
 from referee_client.bots import random_bot
 
-TOKEN = "the-benchmarks-organiser"
 HEADER = "series,number,name,kind,colour,cost,source,ap,dp,traits,effect,title,printed\n"
 CARDS_PER_SERIES = 200
 KANA = [chr(code) for code in range(0x3042, 0x3094)]
@@ -152,7 +150,10 @@ def run_phase(name: str, address: str, path: Path) -> tuple[list[float], list[fl
 
     async def run() -> tuple[list[float], list[float]]:
         latencies: list[float] = []
-        async with Referee(address, TOKEN) as organiser, Referee(address, TOKEN) as tables:
+        async with (
+            Referee(address, ORGANISER_TOKEN) as organiser,
+            Referee(address, ORGANISER_TOKEN) as tables,
+        ):
             table = asyncio.create_task(keep_playing(tables, latencies))
             try:
                 return await PHASES[name](organiser, path.read_bytes()), sorted(latencies)
@@ -177,35 +178,30 @@ async def measure(folder: Path, cards: int) -> None:
     print(f"{cards:,} cards, {path.write_bytes(card_set(cards).encode()) / 1e6:.1f} MB of CSV\n")
     print("| meanwhile | takes ms: median, most | longest stall ms: clock, CPU | action ms: p50, p99 | MB |")
     print("|---|--:|--:|--:|--:|")
-    load_or_make_keys(folder)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as clients:
-        async with redis_for(folder, "") as url:
-            job = Job(str(folder), TOKEN, url, 0, "127.0.0.1", 0, None, None, False, False)
-            async with working(job) as running:
-                # The game's code and its built-in cards are not the library's cost.
-                async with Referee(running.address, TOKEN) as organiser:
-                    await organiser.library.check_deck(
-                        (await organiser.starter_decks("precious-memories"))[0]
-                    )
-                for name in PHASES:
-                    phase = asyncio.wrap_future(clients.submit(run_phase, name, running.address, path))
-                    stalls = await longest_stalls(phase)
-                    times, actions = await phase
-                    shares = (actions[int(share * len(actions))] for share in (0.5, 0.99) if actions)
-                    columns = ((median(times), max(times)), stalls, shares)
-                    shown = (", ".join(f"{1000 * one:,.1f}" for one in column) for column in columns)
-                    megabytes = psutil.Process().memory_info().rss / 1e6
-                    print(f"| {name} | {' | '.join(shown)} | {megabytes:.0f} |", flush=True)
-                store = running.matches.cache.store
-                (used,) = [
-                    int(line.partition(b":")[2])
-                    for line in (await store.router.send(0, ("INFO", "memory"))).splitlines()
-                    if line.startswith(b"used_memory:")
-                ]
-                began = time.thread_time()
-                gc.collect()
-                print(f"\nA full garbage collection: {1000 * (time.thread_time() - began):.0f} ms.")
-                compilers = resource.getrusage(resource.RUSAGE_CHILDREN)
+        async with referee_here(folder) as (running, _):
+            # The game's code and its built-in cards are not the library's cost.
+            async with Referee(running.address, ORGANISER_TOKEN) as organiser:
+                await organiser.library.check_deck((await organiser.starter_decks("precious-memories"))[0])
+            for name in PHASES:
+                phase = asyncio.wrap_future(clients.submit(run_phase, name, running.address, path))
+                stalls = await longest_stalls(phase)
+                times, actions = await phase
+                shares = (actions[int(share * len(actions))] for share in (0.5, 0.99) if actions)
+                columns = ((median(times), max(times)), stalls, shares)
+                shown = (", ".join(f"{1000 * one:,.1f}" for one in column) for column in columns)
+                megabytes = psutil.Process().memory_info().rss / 1e6
+                print(f"| {name} | {' | '.join(shown)} | {megabytes:.0f} |", flush=True)
+            store = running.matches.cache.store
+            (used,) = [
+                int(line.partition(b":")[2])
+                for line in (await store.router.send(0, ("INFO", "memory"))).splitlines()
+                if line.startswith(b"used_memory:")
+            ]
+            began = time.thread_time()
+            gc.collect()
+            print(f"\nA full garbage collection: {1000 * (time.thread_time() - began):.0f} ms.")
+            compilers = resource.getrusage(resource.RUSAGE_CHILDREN)
     print(f"Redis: {used / 1e6:.0f} MB. The compiler: {compilers.ru_maxrss / 1e3:.0f} MB at most,", end=" ")
     print(f"and {compilers.ru_utime + compilers.ru_stime:.0f} s of CPU.")
 

@@ -9,6 +9,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random
+from statistics import median
 
 from benchmarks import servers
 from benchmarks.servers import Server
@@ -22,6 +23,7 @@ from referee_replay.verify.match import verify_match
 
 OPEN_MATCHES = 10_000
 _AT_ONCE = 50
+_BATCHES = 5
 
 
 @asynccontextmanager
@@ -95,15 +97,20 @@ async def growth(what: str, matches: int, rounds: int, seconds: int) -> None:
 
 async def verifying(game: str) -> None:
     async with referee() as (_, organiser):
-        await bench(organiser, game, 16, 10)
+        await bench(organiser, game, 16, 30)
         files = [
             await organiser.export(match.match_id) for match in (await organiser.list_matches(200)).matches
         ]
     find_game(game)  # Importing it is no part of a record's cost.
+    rates = [_records_a_second(files[start::_BATCHES]) for start in range(_BATCHES)]
+    row(f"{game}: verify", f"{median(rates):,.0f} records a CPU second ({min(rates):,.0f}–{max(rates):,.0f})")
+
+
+def _records_a_second(files: list[bytes]) -> float:
     began = time.process_time()
-    verified = [len(found.history.records) for found in map(verify_match, files) if found.is_verified]
+    verified = [found.records for found in map(verify_match, files) if found.is_verified]
     assert len(verified) == len(files)
-    row(f"{game}: verify", f"{sum(verified) / (time.process_time() - began):,.0f} records a CPU second")
+    return sum(verified) / (time.process_time() - began)
 
 
 async def main() -> None:

@@ -21,14 +21,12 @@ from typing import NamedTuple
 import psutil
 import uvloop
 
+from benchmarks.in_process import referee_here
 from benchmarks.servers import ORGANISER_TOKEN
 from benchmarks.stalls_work import PARTS, Size, Span, ask
 from referee import limits
 from referee.games.library import MAX_CARDS
-from referee.service.auth.keys import load_or_make_keys
-from referee.service.hosting.worker import Job, working
 from referee.tournament.limits import PLAYERS, SWISS_ROUNDS
-from referee_admin.data_folder import redis_for
 from referee_client import Connection, Referee
 from referee_client.bots import random_bot
 from referee_web.server import serving_console
@@ -95,27 +93,24 @@ def row(span: Span, holds: Iterable[Wait], waits: Iterable[Wait]) -> str:
 async def measure(folder: Path, size: Size, parts: list[str]) -> None:
     print("| meanwhile | takes s | longest hold ms | in CPU ms | other table's worst wait ms | MB |")
     print("|---|--:|--:|--:|--:|--:|")
-    load_or_make_keys(folder)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as clients:
-        async with redis_for(folder, "") as url:
-            job = Job(str(folder), ORGANISER_TOKEN, url, 0, "127.0.0.1", 0, None, None, False, False)
-            async with working(job) as running:
-                connection = Connection(running.address)
-                async with serving_console(connection, "127.0.0.1", 0) as console:
-                    for part in parts:
-                        stop = folder / f"stop-{part}"
-                        table = asyncio.wrap_future(clients.submit(play, running.address, stop))
-                        asking = asyncio.wrap_future(
-                            clients.submit(ask, part, size, running.address, console, url)
-                        )
-                        holds = await holds_until(asking)
-                        stop.touch()
-                        waits = await table
-                        for span in await asking:
-                            print(row(span, holds, waits), flush=True)
-                await connection.close()
-                # Redis and the clients are still running, so they don't count.
-                largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        async with referee_here(folder) as (running, url):
+            connection = Connection(running.address)
+            async with serving_console(connection, "127.0.0.1", 0) as console:
+                for part in parts:
+                    stop = folder / f"stop-{part}"
+                    table = asyncio.wrap_future(clients.submit(play, running.address, stop))
+                    asking = asyncio.wrap_future(
+                        clients.submit(ask, part, size, running.address, console, url)
+                    )
+                    holds = await holds_until(asking)
+                    stop.touch()
+                    waits = await table
+                    for span in await asking:
+                        print(row(span, holds, waits), flush=True)
+            await connection.close()
+            # Redis and the clients are still running, so they don't count.
+            largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     print(f"\nThe largest child process took {largest / 1e3:.0f} MB.")
 
 

@@ -55,6 +55,15 @@ class Asker:
         await asyncio.sleep(2)
         await self._timed("nothing", asyncio.sleep(2))
 
+    async def first_uses(self) -> None:
+        organiser = self._organiser
+        creating = organiser.create_match(GAME, ["Ann", "Bo"], decks=await organiser.starter_decks(GAME))
+        match = await self._timed("a process's first match of Precious Memories", creating)
+        declaring = organiser.with_token(match.seats[0].token).act(
+            match.match_id, "declare 01-001: カードを1枚引く。"
+        )
+        await self._timed("its first declaration in Japanese", declaring, refused=True)
+
     async def hall(self) -> None:
         size, events, timed = self._size, self._events, self._timed
         deck = (await self._organiser.starter_decks(GAME))[0]

@@ -196,7 +196,7 @@ class Game(ABC, Generic[State, Action, Event, View]):
         return self.result(self.evolve(state, events))
 
     def as_match_events(self, state: State, events: Sequence[Event]) -> Sequence[match_pb2.Event]:
-        """The events that were just decided, each inside a match's. They may be shared: don't change them."""
+        """The events that were just decided, each inside a match's."""
         holding: Callable[..., match_pb2.Event] = match_pb2.Event
         return [holding(**{self.field: event}) for event in events]
 

@@ -50,10 +50,14 @@ def include(module: str) -> None:
         for_pages.cache_clear()
 
 
+def read_sources() -> list[str]:
+    return [source for home in _homes for source in _sources(home)]
+
+
 def english(code: str) -> str | None:
     """The sentence of a code in a log. Read from the source, it has one home and can't go stale."""
     if "." in code and code not in _english:
-        for source in (source for home in _homes for source in _sources(home)):
+        for source in read_sources():
             if f'"{code}"' in source or f"'{code}'" in source:
                 _english.update((entry.code, entry.forms[0]) for entry in _entries(source) if entry.code)
     return _english.get(code)

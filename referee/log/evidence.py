@@ -8,6 +8,7 @@ from referee.log.signing import Signer
 
 FORMAT = "referee-evidence"
 VERSION = 1
+_END_OF_DATA = b'"}\n'
 
 # A hash and its record. The stored hash is passed on, so that a record damaged in storage shows as such.
 Stored = tuple[bytes, bytes]
@@ -31,7 +32,9 @@ def evidence_lines(
         seq, head = 0, ""
         for seq, (stored_hash, data) in enumerate(chain, 1):
             head = stored_hash.hex()
-            yield _line(type=line_type, seq=seq, hash=head, data=b64encode(data).decode())
+            # Base64 needs no escaping, and to look through a large roster's for it would be a stall.
+            before = _line(type=line_type, seq=seq, hash=head, data="").removesuffix(_END_OF_DATA)
+            yield b"".join((before, b64encode(data), _END_OF_DATA))
         heads.append((seq, head))
     keys = [former.public_key for former in signer.former_keys] + [signer.public_key]
     statement = seal_statement(kind, log_id, heads[0], heads[1], keys)

@@ -22,6 +22,8 @@ import uvloop
 from referee import capacity
 from referee.collector import short_collections
 from referee.errors import BadInput
+from referee.games.registry import GAMES
+from referee.locales import catalogue
 from referee.service.auth.following import following_keys
 from referee.service.auth.keys import Keys
 from referee.service.background.chores import doing
@@ -76,6 +78,9 @@ async def _serving(job: Job, keys: Keys, shares_ports: bool) -> AsyncIterator[Ru
         practice=job.practice,
         max_connections=job.max_connections,
     )
+    # Now, before there is a table to hold up.
+    list(GAMES)
+    catalogue.read_sources()
     store = StoreWithArchive(job.redis_url, replicas=job.replicas)
     try:
         async with (

@@ -166,7 +166,7 @@ class Matches:
         now = await self._settle_clocks(log)
         try:
             if check is not None:
-                check(log.latest)
+                await here_or_aside(check, log.latest)
             if command.role != ROLE_PLAYER:
                 _check_room(log.latest, command.ruling)
             await here_or_aside(_decided, log, record, now)

@@ -1,6 +1,6 @@
 """A round as it looks from the floor: which tables still play, their time left, their open calls."""
 
-import asyncio
+from functools import partial
 from statistics import median_low
 
 from referee.games.seats import SPECTATOR
@@ -8,21 +8,18 @@ from referee.match import views
 from referee.match.state import MatchState
 from referee.service.failures import UNREADABLE, Unjudgeable
 from referee.service.logs.matches import Matches
-from referee.service.pacing import pace
+from referee.service.pacing import few_at_once
 from referee.service.rpc.open_calls import OpenCalls
 from referee.tournament.snapshot import Snapshot
 from referee.v1.dispute_pb2 import Call
 from referee.v1.match_pb2 import Clocks, Lobby, View
 from referee.v1.tournament_service_pb2 import Pairing, TournamentRound
 
-_TABLES_AT_ONCE = 64
-
 
 async def fill_in(shown: TournamentRound, matches: Matches, calls: OpenCalls, event: Snapshot) -> None:
     playing = [pairing for pairing in shown.pairings if not pairing.HasField("result")]
     here = [pairing for pairing in playing if pairing.match_id]
-    for start in range(0, len(here), _TABLES_AT_ONCE):
-        await asyncio.gather(*(_look(matches, pairing) for pairing in here[start : start + _TABLES_AT_ONCE]))
+    await few_at_once(partial(_look, matches), here)
     appealed = {match.setup.match_id: match for match in await calls.under_appeal(event)}
     for pairing in shown.pairings if appealed else ():
         ended = [*pairing.earlier_match_ids, *[pairing.match_id] * pairing.HasField("result")]
@@ -58,7 +55,6 @@ async def _look(matches: Matches, pairing: Pairing) -> None:
     except UNREADABLE as error:
         pairing.damage = str(error)
         return
-    await pace()
     # Not its whole view, which is a game's work.
     state, timed = log.latest, View()
     pairing.status = state.status

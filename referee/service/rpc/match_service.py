@@ -254,7 +254,9 @@ class MatchService(MatchServiceServicer):
 
     async def _submit(self, caller: Caller, log: MatchLog, request: pb.SubmitActionRequest) -> Verdict:
         state = log.latest
-        command = commands.of_submit(state.heading.game, caller.as_player(state), request)
+        command = await here_or_aside(
+            commands.of_submit, state.heading.game, caller.as_player(state), request
+        )
         began, seq_before = time.monotonic(), state.seq
         if seq_before >= limits.RECORDS_OF_PRACTICE and is_practice(state.setup.match_id):
             raise Exhausted(say("This practice game is as long as one may be. Start another."))

@@ -6,13 +6,15 @@ apart, and a slot that starts with `_` has no argument. Readings that mean the s
 """
 
 import re
-from collections import defaultdict
+import threading
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from referee.games.precious_memories.effects.part import Nonsense
+from referee.games.steps import take_long
 
 Meaning = Callable[..., Any]
 # Where a phrase ends, and what it means.
@@ -30,6 +32,8 @@ class TooHard(Exception):
 class _Node:
     """A place in the patterns of one kind of phrase, which share their beginnings."""
 
+    __slots__ = ("letters", "meanings", "slots")
+
     def __init__(self) -> None:
         self.letters: dict[str, _Node] = {}
         self.slots: dict[str, _Node] = {}
@@ -45,10 +49,17 @@ class _Token(NamedTuple):
 
 _ROOTS: dict[str, _Node] = defaultdict(_Node)
 _TOKENS: dict[str, _Token] = {}
+# Building them is slow, and to word a tree needs none.
+_unbuilt: deque[tuple[str, str, Any]] = deque()
+_building = threading.Lock()
 
 
 def rule(kind: str, pattern: str, meaning: Any = None) -> None:
     """`meaning` is a function, which may raise Nonsense; or a value; or by default the only slot's."""
+    _unbuilt.append((kind, pattern, meaning))
+
+
+def _build(kind: str, pattern: str, meaning: Any) -> None:
     pieces = _PIECE.findall(pattern)
     names = list(dict.fromkeys(piece for piece in pieces if piece[0] == "{" and piece[1] != "_"))
     if meaning is None and names:
@@ -60,11 +71,15 @@ def rule(kind: str, pattern: str, meaning: Any = None) -> None:
         for piece in spelling:
             if piece[0] == "{":
                 slots.append(piece)
-                node = node.slots.setdefault(piece[1:-1].rstrip("0123456789"), _Node())
+                node = _after(node.slots, piece[1:-1].rstrip("0123456789"))
             else:
                 for letter in piece:
-                    node = node.letters.setdefault(letter, _Node())
+                    node = _after(node.letters, letter)
         node.meanings.append((meaning, tuple(slots.index(name) if name in slots else None for name in names)))
+
+
+def _after(ways: dict[str, _Node], step: str) -> _Node:
+    return ways.get(step) or ways.setdefault(step, _Node())
 
 
 def rules(kind: str, table: dict[str, Any]) -> None:
@@ -158,6 +173,7 @@ class Chart:
 
 @cache
 def _load_grammar() -> None:
+    take_long()
     for module in (
         "words",
         "nouns",
@@ -170,6 +186,9 @@ def _load_grammar() -> None:
         "exact",
     ):
         import_module(f"{__package__}.{module}")
+    with _building:
+        while _unbuilt:
+            _build(*_unbuilt.popleft())
 
 
 def _spellings(pieces: Iterator[str]) -> list[tuple[str, ...]]:

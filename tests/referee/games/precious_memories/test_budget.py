@@ -1,6 +1,9 @@
 """Costly cards, long chains and loops."""
 
+import subprocess
+import sys
 from random import Random
+from textwrap import dedent
 
 import pytest
 
@@ -20,6 +23,7 @@ from referee.v1.match_pb2 import STATUS_PAUSED, STATUS_PLAYING, TimeControl
 from referee_replay import verify_evidence
 from referee_replay.transcripts.checking import check_transcript
 from referee_replay.transcripts.writing import write_transcript
+from tests.referee.games.precious_memories.kit import new_match
 from tests.referee.games.precious_memories.scenes import GAME, HEADER
 from tests.support.matches import LocalMatch, match_request
 
@@ -205,3 +209,39 @@ def test_a_board_that_is_kept_through_rests_and_approaches_is_the_one_worked_out
         fresh.board = fresh.former_board = None
         assert GAME.view(fresh, JUDGE) == GAME.view(kept, JUDGE)
         assert fresh.board.steps == kept.board.steps
+
+
+def test_a_process_builds_the_japanese_grammar_off_the_loop_and_words_a_tree_without_it():
+    script = """
+        import pytest
+        from referee.games.precious_memories.effects.boons import Lasting
+        from referee.games.precious_memories.japanese import phrases
+        from referee.games.registry import GAMES
+        from referee.games.steps import NeedsLonger, quickly
+        from referee.locales.wording import speaking
+
+        parse = GAMES["precious-memories"].parse
+        parse("declare 01-001: Draw 1 card.")
+        with speaking("ja"), quickly():
+            assert not Lasting.ALWAYS.shown().isascii() and not phrases._ROOTS
+        with pytest.raises(NeedsLonger), quickly():
+            parse("declare 01-001: カードを1枚引く。")
+        parse("declare 01-001: カードを1枚引く。")
+        with quickly():
+            parse("declare 01-001: カードを2枚引く。")
+    """
+    subprocess.run([sys.executable, "-c", dedent(script)], check=True)
+
+
+def test_a_caller_who_changes_the_events_of_a_verdict_changes_no_later_one():
+    def events_of_a_match():
+        match = new_match(Random(3))
+        played = match.play_randomly(Random(3))
+        for (seat, notation), before in zip(played, match.history.states, strict=False):
+            yield from GAME.decide(before.play, seat, GAME.parse(notation))
+
+    first = []
+    for event in list(events_of_a_match()):
+        first.append(event.SerializeToString(deterministic=True))
+        event.Clear()
+    assert [event.SerializeToString(deterministic=True) for event in events_of_a_match()] == first
