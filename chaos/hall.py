@@ -36,9 +36,9 @@ class Hall:
         # Those that belong to no match or event.
         self.failures: list[str] = []
         self._digest = gist_of if referees.old else digest_of
-        *self._connections, self._to_the_last = (
+        *self._connections, self._to_the_first, self._to_the_last = (
             Connection(address, patience=_PATIENCE_SECONDS, first_patience=_PATIENCE_SECONDS)
-            for address in [*[referees.address] * _CONNECTIONS, referees.last_address]
+            for address in [*[referees.address] * _CONNECTIONS, referees.first_address, referees.last_address]
         )
 
     def client(self, token: str = "") -> Referee:
@@ -55,6 +55,10 @@ class Hall:
             if self.referees.old
             else self.organiser()
         )
+
+    def newest(self) -> Referee:
+        """The organiser, on a process of today's as soon as there is one."""
+        return Referee(self._to_the_first, self.referees.organiser_token)
 
     def testimony(self, match_id: str) -> Testimony:
         return self.matches.setdefault(match_id, Testimony(match_id, digest=self._digest))
@@ -86,7 +90,7 @@ class Hall:
             await asyncio.sleep(0.1)
 
     async def close(self) -> None:
-        for connection in (*self._connections, self._to_the_last):
+        for connection in (*self._connections, self._to_the_first, self._to_the_last):
             await connection.close()
 
 

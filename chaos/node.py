@@ -12,6 +12,8 @@ from chaos.waiting import Stuck, until
 from referee_store.redis.addresses import connection_to
 from referee_store.redis.discovery import ask, info_fields
 
+_PATIENCE_SECONDS = 60
+
 
 class Node(Child):
     def __init__(self, program: str, folder: Path, number: int) -> None:
@@ -70,8 +72,10 @@ class Node(Child):
     async def ask(self, *command: str | int) -> Any:
         """Past the relay, so whatever has been cut."""
         connection = connection_to(f"{LOOPBACK}:{self.port}", {})
+        # The referee's own limit is seconds, and a busy disk can hold this whole process for longer.
+        connection.socket_connect_timeout = _PATIENCE_SECONDS
         try:
-            async with asyncio.timeout(20):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
                 return await ask(connection, *command)
         finally:
             await connection.disconnect(nowait=True)

@@ -11,6 +11,7 @@ from chaos.hall import Hall, Request, is_refused
 from chaos.plans import ACROSS_THE_UPGRADE, Plan
 from chaos.playing import Player, copy_of
 from chaos.testimony import Answer, EventTestimony
+from referee.service.auth.tokens import Tokens
 from referee.v1 import tournament_pb2 as pb
 from referee.v1 import tournament_service_pb2 as service
 from referee.v1.dispute_pb2 import RULING_KIND_REWIND, Ruling
@@ -138,14 +139,25 @@ class Event:
 
     async def _insist(self, what: str, send: Request) -> Any:
         """For what can't be refused. It is sent by two ways at once, and both must get the same tokens."""
-        request_id = new_request_id()
+        request_id, was_mixed = new_request_id(), bool(self._hall.referees.old)
         answers = await asyncio.gather(*(send(self._hall.organiser(), request_id) for _ in range(2)))
+        if was_mixed:
+            # Links are taken from a new process, as docs/operators.md says: 1.0 can't put a badge in one.
+            answers.insert(0, await send(self._hall.newest(), request_id))
         if refusals := list(filter(is_refused, answers)):
             raise RefereeError(grpc.StatusCode.FAILED_PRECONDITION, f"{what}: {refusals[0]}")
-        if _tokens_in(answers[0]) != _tokens_in(answers[1]):
+        given = _tokens_in(answers[0])
+        allowed = [given, list(map(self._as_1_0_shows, given))] if was_mixed else [given]
+        if any(_tokens_in(answer) not in allowed for answer in answers):
             self._told.failures.append(f"{what} gave other tokens when it was sent again")
         self._told.answers.append(Answer(what, request_id))
         return answers[0]
+
+    def _as_1_0_shows(self, token: str) -> str:
+        if not token.startswith("player."):
+            return token
+        *claims, issue, _ = token.split(".")
+        return Tokens(self._hall.referees.keys.token_secret, "").mint(*claims, str(int(issue)))
 
     async def _try(self, what: str, send: Request, token: str) -> None:
         """For what the table may have overtaken."""

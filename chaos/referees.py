@@ -61,7 +61,8 @@ class Referees(NamedTuple):
     processes: list[RefereeProcess]
     # The load balancer's.
     address: str
-    # That of the process which an upgrade replaces last.
+    # Those of the processes which an upgrade replaces first, and last.
+    first_address: str
     last_address: str
     keys: Keys
     organiser_token: str
@@ -81,9 +82,11 @@ async def running_referees(
             await processes[0].start()  # The keys are to be of its release's making.
         keys, token = load_or_make_keys(folder / "keys"), load_or_make_organiser_token(folder / "keys")
         await asyncio.gather(*(process.start() for process in processes if not process.is_running))
-        port = await fleet.network.relay(*(process.port for process in processes))
-        last = await fleet.network.relay(processes[-1].port)
-        yield Referees(processes, f"{LOOPBACK}:{port}", f"{LOOPBACK}:{last}", keys, token)
+        ports = [process.port for process in processes]
+        balanced, first, last = [
+            f"{LOOPBACK}:{await fleet.network.relay(*behind)}" for behind in (ports, ports[:1], ports[-1:])
+        ]
+        yield Referees(processes, balanced, first, last, keys, token)
     finally:
         for process in processes:
             process.close()
