@@ -118,3 +118,8 @@ def test_an_event_and_its_match_have_no_english_but_the_servers_log_has_no_japan
         shown.append(referee("verify", tmp_path / "cup.jsonl", env=JAPANESE).out)
     assert not english_in("\n".join(shown)), "\n".join(shown)
     assert not re.search(r"[ぁ-ん]|\\u30", server.log.read_text())
+
+
+def test_help_shows_no_value_beside_a_flag():
+    shown = referee("match", "create", "--help").out
+    assert "--signed" in shown and "bool" not in shown
