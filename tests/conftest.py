@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from referee_store.embedded.installing import find_redis_server
 from tests.support import warm_command
-from tests.support.browser import browser, chromium, visit  # noqa: F401
+from tests.support.browser import HALL, browser, chromium, visit  # noqa: F401
 from tests.support.packages import example_server, install, whist, with_example  # noqa: F401
 from tests.support.processes import ServerProcess
 from tests.support.service import running_service
@@ -43,7 +43,7 @@ def _private_home(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("LANG", "C.UTF-8")
         # The tests' own clients go straight to this machine. npm may still need the developer's proxy.
-        direct = ",".join(filter(None, ["localhost,127.0.0.1,::1", os.environ.get("no_proxy")]))
+        direct = ",".join(filter(None, [f"localhost,127.0.0.1,::1,{HALL}", os.environ.get("no_proxy")]))
         for name in ("no_proxy", "NO_PROXY", "no_grpc_proxy"):
             patch.setenv(name, direct)
         for name in ("XDG_DATA_HOME", "XDG_STATE_HOME"):
