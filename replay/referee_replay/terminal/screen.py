@@ -48,8 +48,9 @@ def _notices(view: View) -> Iterator[Text]:
     names = [printable(name) for name in view.names]
     if view.flags:
         yield Text(say("Not a fair match: {flags}", flags=printable(joined(view.flags))), "yellow")
-    if view.HasField("clocks") and not view.HasField("result"):
-        yield Text(say("Clocks: {clocks}", clocks=" · ".join(clock_words(view.clocks, names))), "dim")
+    is_timed = view.HasField("clocks") and not view.HasField("result")
+    if is_timed and (clocks := " · ".join(clock_words(view.clocks, names))):
+        yield Text(say("Clocks: {clocks}", clocks=clocks), "dim")
     if view.warnings:
         yield Text(
             say("Warnings: {names}", names=joined(names[seat - 1] for seat in view.warnings)), "yellow"

@@ -64,3 +64,11 @@ async def test_any_term_is_drawn_and_its_text_stays_text(whist, visit, tmp_path)
     await expect(page.locator(".centre")).to_contain_text(MARKUP)
     await expect(page.locator(".inner")).to_have_text(["empty", "Bohighyesdice34"])
     assert await page.locator("img, #planted").count() == 0
+
+
+def test_a_screen_has_no_line_for_clocks_that_show_nothing():
+    review = review_of("bash-and-smash")
+    review[-1].update.view.clocks.SetInParent()
+    assert "Clocks" not in printed(review)
+    review[-1].update.view.clocks.match_left_ms = 60_000
+    assert "Clocks" in printed(review)
