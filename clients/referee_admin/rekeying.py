@@ -91,11 +91,22 @@ async def restore_keys(folder: Path, redis_url: str, path: Path) -> Keys:
         pass  # Only its end tells that it is undamaged.
     backed_up = keys.keys_from(saved.keys, path)
     async with data_folder.existing_store(folder, redis_url) as store:
-        await ownership.check(store, backed_up, path, await read_mark(store))
+        mark, theirs = await read_mark(store), Mark.of(backed_up)
+        if mark and mark.follows(theirs) and not theirs.follows(mark):
+            raise BadInput(
+                say(
+                    "{path} is from before the keys were changed. If the later ones are lost for good, "
+                    "restore it into a spare folder, copy that folder's {file} here, and run "
+                    "`referee admin adopt-keys`.",
+                    path=path,
+                    file=KEYS_FILE,
+                )
+            )
+        await ownership.check(store, backed_up, path, mark)
     if saved.organiser_token and not (folder / keys.ORGANISER_TOKEN_FILE).exists():
         keys.load_or_make_organiser_token(folder, saved.organiser_token)
     with suppress(BadInput):
-        if Mark.of(present := keys.load_keys(folder)).follows(Mark.of(backed_up)):
+        if Mark.of(present := keys.load_keys(folder)).follows(theirs):
             return present
     _set_aside(folder / KEYS_FILE)
     keys.store_keys(folder, saved.keys, may_replace=True)
@@ -103,14 +114,19 @@ async def restore_keys(folder: Path, redis_url: str, path: Path) -> Keys:
 
 
 async def adopt_keys(folder: Path, redis_url: str) -> tuple[Keys, bool]:
-    """Gives the store the folder's keys, or new ones if it has none. Returns whether that changed it."""
+    """Gives the store the folder's keys, or new ones if none can be read. Returns whether that changed it."""
     async with data_folder.existing_store(folder, redis_url) as store:
         mark = None
         with suppress(DamagedMark):
             mark = await read_mark(store)
         if mark and mark.is_restoring:
             raise ownership.unfinished_restore(store)
-        adopted = keys.load_or_make_keys(folder)
+        try:
+            adopted = keys.load_or_make_keys(folder)
+        except keys.DamagedKeys:
+            _set_aside(folder / KEYS_FILE)
+            keys.store_keys(folder, keys.new_keys(), may_replace=True)
+            adopted = keys.load_keys(folder)
         ours = Mark.of(adopted)
         if mark and ours.follows(mark):
             await overwrite_mark(store, mark.with_keys(adopted))
@@ -127,3 +143,6 @@ def _set_aside(path: Path) -> None:
         aside = path.with_name(f"{path.name}.replaced-{secrets.token_hex(4)}")
         with writing_whole(aside, keeps_owner=True) as file:
             file.write(read_bytes(path))
+        # What replaces it takes its mode, which may be no more than an editor's default.
+        with suppress(OSError):
+            path.chmod(path.stat().st_mode & 0o770)

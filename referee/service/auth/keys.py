@@ -23,6 +23,10 @@ KEYS_FILE = "keys.json"
 ORGANISER_TOKEN_FILE = "organiser-token"
 
 
+class DamagedKeys(BadInput):
+    pass
+
+
 class Keys(NamedTuple):
     signer: Signer
     # Every token but the organiser's is derived from it.
@@ -85,9 +89,13 @@ def _check_parts_agree(keys: Keys, version: int) -> None:
 def load_or_make_keys(folder: Path) -> Keys:
     """Only for a store that is new: `ownership.keys_to_serve` looks at it first."""
     if not (folder / KEYS_FILE).exists():
-        made = {"version": 1, "signing_key": _new_secret(), "token_secret": _new_secret(), "former_keys": []}
-        store_keys(folder, made, may_replace=False)
+        store_keys(folder, new_keys(), may_replace=False)
     return load_keys(folder)
+
+
+def new_keys() -> dict[str, object]:
+    """As they are stored."""
+    return {"version": 1, "signing_key": _new_secret(), "token_secret": _new_secret(), "former_keys": []}
 
 
 def rotate_signing_key(folder: Path) -> Keys:
@@ -178,11 +186,12 @@ def _write(path: Path, text: str, may_replace: bool) -> None:
     sync_folder(path.parent)
 
 
-def _damaged(path: Path) -> BadInput:
-    return BadInput(
+def _damaged(path: Path) -> DamagedKeys:
+    return DamagedKeys(
         say(
             "{path} is damaged. Copy it from another of this referee's machines, or get it from a backup "
-            "with `referee admin restore-keys`.",
+            "with `referee admin restore-keys`. If the keys are lost for good, run "
+            "`referee admin adopt-keys`.",
             path=path,
         )
     )

@@ -76,14 +76,22 @@ async def test_wrong_keys_are_refused_and_lost_ones_can_be_got_back_or_given_up(
             with pytest.raises(BadInput, match="is out of date"):
                 await ownership.keys_to_serve(other, host.store)
 
-    path.unlink()
+    with pytest.raises(BadInput, match="is from before the keys were changed"):
+        await rekeying.restore_keys(other, host.redis_url, file)
+    path.write_text("{")
+    path.chmod(0o644)
     where = ("--data", other, "--redis", host.redis_url, "--json")
     assert referee("admin", "adopt-keys", *where).status != 0
     adopted = referee("admin", "adopt-keys", *where, "--yes").json["public_key"]
     assert (await ownership.keys_to_serve(other, host.store)).signer.public_key == adopted
+    assert path.stat().st_mode & 0o777 == 0o640
+    assert "{" in [one.read_text() for one in other.glob("keys.json.replaced-*")]
+    path.unlink()
+    adopted, is_changed = await rekeying.adopt_keys(other, host.redis_url)
+    assert is_changed and keys.load_keys(other).public_keys == adopted.public_keys
     await back_up(other, host.redis_url, file)
     await restore(other, host.redis_url, file)
-    assert (await read_mark(host.store)).lost_public_keys == keys.load_keys(host.folder).public_keys
+    assert (await read_mark(host.store)).lost_public_keys[:-1] == keys.load_keys(host.folder).public_keys
 
     # To the referee that still runs, its Redis is now another's; and then it is empty.
     async def is_healthy(wanted):
