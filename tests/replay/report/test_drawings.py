@@ -68,7 +68,9 @@ async def test_any_term_is_drawn_and_its_text_stays_text(whist, visit, tmp_path)
 
 def test_a_screen_has_no_line_for_clocks_that_show_nothing():
     review = review_of("bash-and-smash")
-    review[-1].update.view.clocks.SetInParent()
+    clocks = review[-1].update.view.clocks
+    clocks.players.add()
+    clocks.players.add()
     assert "Clocks" not in printed(review)
-    review[-1].update.view.clocks.match_left_ms = 60_000
+    clocks.match_left_ms = 60_000
     assert "Clocks" in printed(review)
