@@ -1,6 +1,7 @@
 """The wires between the processes: TCP relays on loopback, which can be cut or made to lose replies."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -33,6 +34,7 @@ class Link:
     def __init__(self, network: "Network", ports: Sequence[int]) -> None:
         self.source_host = ""
         self.source_port = 0
+        self.opened_at = time.monotonic()
         # The server's own port, once it has accepted.
         self.target_port = 0
         self.cuts = 0

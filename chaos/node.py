@@ -72,7 +72,7 @@ class Node(Child):
     async def ask(self, *command: str | int) -> Any:
         """Past the relay, so whatever has been cut."""
         connection = connection_to(f"{LOOPBACK}:{self.port}", {})
-        # The referee's own limit is seconds, and a busy disk can hold this whole process for longer.
+        # The referee's own limit is seconds, and a loaded machine can hold this process for longer.
         connection.socket_connect_timeout = _PATIENCE_SECONDS
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -26,6 +27,8 @@ class RefereeProcess(Child):
         self.port = self.reserve_port()
         # The interpreter, and so the release, of its next start.
         self.python = python
+        self._own_ports: set[int] = set()
+        self._looked_at = 0.0
         self.environment = {"XDG_STATE_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
         self._arguments = [
             *("-I", skewed.__file__, str(self.clock_file), "serve", "--json", "--port", str(self.port)),
@@ -53,8 +56,14 @@ class RefereeProcess(Child):
         return link.target_port == self.port
 
     def has_opened(self, link: Link) -> bool:
-        connections = psutil.Process(self.pid).net_connections("tcp")
-        return any(one.laddr and one.laddr.port == link.source_port for one in connections)
+        if link.source_host != LOOPBACK:
+            return False
+        # To look is slow, and holds every relay: once for each link, it would cut a whole cluster apart.
+        if link.opened_at >= self._looked_at:
+            self._looked_at = time.monotonic()
+            connections = psutil.Process(self.pid).net_connections("tcp4")
+            self._own_ports = {one.laddr.port for one in connections if one.laddr}
+        return link.source_port in self._own_ports
 
 
 class Referees(NamedTuple):
