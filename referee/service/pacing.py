@@ -25,7 +25,7 @@ _SLICE_SECONDS = 0.003
 _AT_THE_FRONT = 16
 # After a slice, the tables go first until a turn is this short, or for so many times the slice's length.
 _QUIET_TURN_SECONDS = 0.001
-_RESTS_FOR_A_SLICE = 3
+_RESTS_FOR_A_SLICE = 5
 _LONGEST_REST_SECONDS = 0.05
 # Enough to share a write to disk, and few enough that their steps in one turn are soon done.
 _AT_ONCE = 8

@@ -3,6 +3,8 @@
 import hashlib
 from collections.abc import Iterable
 
+from referee.long_calls import long_loop
+
 
 def draw(seed: bytes, purpose: str, size: int = 16) -> bytes:
     return hashlib.shake_256(seed + purpose.encode()).digest(size)
@@ -14,7 +16,8 @@ def mixed(seed: bytes, words: Iterable[bytes]) -> bytes:
 
 
 def shuffled(seed: bytes, purpose: str, players: Iterable[str]) -> list[str]:
-    return sorted(players, key=lambda player: draw(seed, f"{purpose}/{player}"))
+    drawn = {player: draw(seed, f"{purpose}/{player}") for player in long_loop(players)}
+    return sorted(drawn, key=drawn.__getitem__)
 
 
 def match_id(seed: bytes, round_number: int, table: int, attempt: int = 1) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from referee.errors import Refusal
 from referee.locales.wording import phrase
+from referee.long_calls import long_loop
 from referee.tournament import league, lots, series, versions
 from referee.tournament.stages import plan
 from referee.tournament.stages.bracket import Bracket
@@ -42,7 +43,7 @@ def next_round(state: State, start: TournamentCommand.StartRound, now: int = 0) 
     started = RoundStarted(round=number, swiss_rounds=plan.rounds_before_cut(state))
     started.deadline_ms = league.deadline_from(state, now)
     pairs = _stage(state, to_cut=start.cut).pair(state, start.swaps, started)
-    for a, b in pairs:
+    for a, b in long_loop(pairs):
         started.tables.add(player_a=a, player_b=b)
     _name_matches(state, started)
     seeded = replace(state, swiss_rounds=started.swiss_rounds, seeds=tuple(started.seeds) or state.seeds)
@@ -53,7 +54,7 @@ def next_round(state: State, start: TournamentCommand.StartRound, now: int = 0) 
 
 def _name_matches(state: State, started: RoundStarted) -> None:
     played = (one for one in enumerate(started.tables, 1) if one[1].player_b and not state.settings.paper)
-    for so_far, (number, table) in enumerate(played, state.match_count):
+    for so_far, (number, table) in enumerate(long_loop(played), state.match_count):
         if state.version in versions.TWO_RESULTS:
             table.match_id = lots.match_id(state.setup.seed, started.round, number)
         else:

@@ -29,6 +29,8 @@ _OTHERS_A_TICK = 1
 # gRPC takes in one call at a time, in a few turns of the loop, however long they are. Players who are woken
 # faster than that, and sit down, make a queue in which everybody else's calls wait.
 _TURNS_A_WATCHER = 4
+# Once a tick's turns have taken this long, tables are busy, and the rest wait for the next.
+_BUSY_SECONDS = 0.008
 
 
 class _Watcher:
@@ -85,11 +87,14 @@ class _Crowd:
 
     async def wake_some(self) -> None:
         queue, most = (self._urgent, _CONCERNED_A_TICK) if self._urgent else (self._others, _OTHERS_A_TICK)
+        began = time.monotonic()
         for watcher in list(islice(queue, most)):
             del queue[watcher]
             watcher.woken.set()
             for _ in range(_TURNS_A_WATCHER if queue is self._urgent else 1):
                 await asyncio.sleep(0)
+            if time.monotonic() - began > _BUSY_SECONDS:
+                return
 
     def wake_all(self) -> None:
         for watcher in self.watchers:

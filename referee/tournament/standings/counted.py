@@ -1,5 +1,6 @@
 """The results that a tournament's figures count: those before its cut, or all if it is one bracket."""
 
+from referee.long_calls import long_loop
 from referee.tournament import lots
 from referee.tournament.results import Played
 from referee.tournament.standings import figures, order
@@ -17,7 +18,7 @@ def results(state: State, before_round: int | None = None) -> list[Played]:
     last = rounds(state) if before_round is None else min(rounds(state), before_round - 1)
     return [
         Played(table.round, table.a, table.b, table.result)
-        for tables in state.rounds[:last]
+        for tables in long_loop(state.rounds[:last])
         for table in tables
         if table.result is not None and table.a
     ]

@@ -43,7 +43,7 @@ def ordered(tallies: Tallies, settings: TournamentSettings = USUAL) -> Order:
         keys: dict[str, Key] = {}
         for group in groups:
             keys |= TIEBREAKERS[name].keys(group, field) if len(group) > 1 else {}
-        groups = [part for group in groups for part in _split(group, keys.__getitem__)]
+        groups = [part for group in long_loop(groups) for part in _split(group, keys.__getitem__)]
         steps.append(Step(name, field, keys))
     return Order(groups, steps)
 
