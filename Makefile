@@ -24,7 +24,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.signed
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python benchmarks/precious_memories.py 100
-	$(BIN)/python benchmarks/tournament.py 1024
+	$(BIN)/python benchmarks/tournament.py
 	$(BIN)/python -m benchmarks.importing
 	$(BIN)/python -m benchmarks.library
 
