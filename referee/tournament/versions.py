@@ -24,6 +24,8 @@ LEADER_WINS = range(1, 4)
 TWO_RESULTS = range(1, 4)
 # A log may hold an e-mail address as a player's name or id.
 ADDRESSES_AS_NAMES = range(1, 4)
+# A release that may be serving the event too knows a retried registration only by its plain hash.
+PLAIN_REQUEST_HASHES = range(1, 4)
 # It has no staff, warnings or deadlines of its own.
 WITHOUT_STAFF_OR_LEAGUES = range(1, 4)
 

@@ -21,7 +21,7 @@ from referee.service.logs.entry_log import EntryLog
 from referee.service.logs.fingerprints import fingerprint, hashes_in
 from referee.service.logs.tournament_log import TournamentLog
 from referee.text.typed import check_length
-from referee.tournament import pins, two_results
+from referee.tournament import pins, two_results, versions
 from referee.tournament.kind import TOURNAMENT, version_for
 from referee.tournament.snapshot import Snapshot
 from referee.tournament.state import Player, State
@@ -91,10 +91,12 @@ class Tournaments:
         sender: TournamentCommand,
         fill_in: Callable[[State, TournamentCommand], None] = lambda *_: None,
         check: Callable[[Sequence[TournamentEvent]], None] | None = None,
+        has_contacts: Callable[[], bool] = lambda: True,
     ) -> TournamentRecord:
         """Returns the command's record; on a retry, the first one. Raises Refusal or BadInput.
 
         `sender` says who asks. `fill_in` may add what, given the very state that it will be decided on.
+        After that, `has_contacts` tells whether a registration came with any.
         """
         check_length(sender.request_id, limits.ID_CHARACTERS, say("The request id"))
 
@@ -103,10 +105,12 @@ class Tournaments:
 
         def decide(record: TournamentRecord, snapshot: Snapshot | None, now: int) -> None:
             fill_in(snapshot.state if snapshot else State(), record.command)
+            record.rules_version = version = version_for(snapshot, record.command)
             # An address that is kept out of the log could be guessed from the plain hash.
-            is_private = record.command.WhichOneof("kind") in ("registration", "edit_player")
+            is_private = record.command.WhichOneof("kind") in ("registration", "edit_player") and (
+                version not in versions.PLAIN_REQUEST_HASHES or has_contacts()
+            )
             record.command.request_hash = (concealed if is_private else plain)[0]
-            record.rules_version = version_for(snapshot, record.command)
             record.events.extend(one_by_one([*TOURNAMENT.decide(snapshot, record, now)]))
             if check is not None:
                 check(record.events)

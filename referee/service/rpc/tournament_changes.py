@@ -53,8 +53,10 @@ class Changes:
                 await aside(fill_in, state, command)
                 state = await aside(evolve, state, await aside(decide, state, command))
             else:
-                command = (await self._tournaments.submit(log, sender, fill_in)).command
-                state = log.latest.state
+                record = await self._tournaments.submit(
+                    log, sender, fill_in, has_contacts=lambda: any(contacts)
+                )
+                command, state = record.command, log.latest.state
         except Refusal as refusal:
             return pb.RegisterPlayersResponse(refused=refusal.as_data())
         except BadInput as error:

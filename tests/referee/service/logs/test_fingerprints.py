@@ -4,12 +4,16 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from referee.service.auth.tokens import Tokens
 from referee.service.logs.cache import LogCache
 from referee.service.logs.fingerprints import fingerprint, hashes_in
 from referee.service.logs.tournaments import Tournaments
+from referee.tournament import versions
+from referee.tournament.kind import TOURNAMENT
 from referee.v1.log_pb2 import ROLE_ORGANISER
-from referee.v1.tournament_pb2 import TournamentCommand, TournamentSettings
+from referee.v1.tournament_pb2 import Entrant, TournamentCommand, TournamentRecord, TournamentSettings
 from referee.v1.tournament_service_pb2 import RegisterPlayersRequest
 
 NAMES = ["b", "a", "ab", "", "é", "B"]
@@ -51,3 +55,21 @@ async def test_either_hash_makes_a_retry_and_one_is_stored(service):
             log = await tournaments.create(sender, settings)
         record, _ = await log.record_at(1)
         assert (log.head.seq, record.command.request_hash) == (1, hashes_in(first)[0])
+
+
+@pytest.mark.parametrize(
+    ("version", "contact", "is_plain"),
+    [(2, "", True), (2, "ann@example.com", False), (versions.LATEST, "", False)],
+)
+async def test_an_earlier_releases_event_keeps_the_hash_that_it_knows_unless_that_tells_an_address(
+    service, monkeypatch, version, contact, is_plain
+):
+    desk, entrants = service.organiser.tournaments, [Entrant(name="Ann", contact=contact)]
+    with monkeypatch.context() as then:
+        then.setattr(versions, "LATEST", version)
+        event = (await desk.create(TournamentSettings(name="Cup", paper=True))).tournament_id
+    first, again = [await desk.register(event, entrants, request_id="1") for _ in range(2)]
+    assert first.players and first.players == again.players
+    sent = RegisterPlayersRequest(tournament_id=event, request_id="1", entrants=entrants)
+    stored = TournamentRecord.FromString((await service.store.entry(TOURNAMENT.log_name(event), 2)).data)
+    assert (stored.command.request_hash == fingerprint(sent)) == is_plain
