@@ -198,6 +198,7 @@ async def measure(folder: Path, cards: int) -> None:
                 for line in (await store.router.send(0, ("INFO", "memory"))).splitlines()
                 if line.startswith(b"used_memory:")
             ]
+            gc.unfreeze()
             began = time.thread_time()
             gc.collect()
             print(f"\nA full garbage collection: {1000 * (time.thread_time() - began):.0f} ms.")
