@@ -35,7 +35,21 @@ def read(app: typer.Typer, given: Sequence[str]) -> CommandLine:
         elif _takes_a_value(command, word) and (following := next(words, None)) is not None:
             arguments.append(following)
         command = getattr(command, "commands", {}).get(word, command)
+    _hide_the_types_of_flags(command)
     return CommandLine(root, arguments, language, as_json)
+
+
+def _hide_the_types_of_flags(command: Any) -> None:
+    """Typer's "<bool>" reads as if a flag took a value."""
+    get_params = command.get_params
+
+    def params(context: Any) -> Any:
+        found = get_params(context)
+        for flag in (one for one in found if getattr(one, "is_flag", False)):
+            flag.display_type_rich = lambda **_: None
+        return found
+
+    command.get_params = params
 
 
 def _takes_a_value(command: Any, word: str) -> bool:

@@ -74,8 +74,6 @@ def _translate_when_shown(command: Any) -> None:
         option = command.get_help_option(arguments[0])
         option.help = say("Show this message and exit.")
         command.get_help_option = lambda _: option
-        for flag in (option, *(one for one in command.params if getattr(one, "is_flag", False))):
-            flag.display_type_rich = lambda **_: None  # Typer's "<bool>" reads as if it took a value.
         format_help(*arguments)
 
     command.format_help = translated_help

@@ -95,7 +95,7 @@ def main() -> None:
         try:
             reader = language.chosen(line.language, line.as_json, os.environ, sys.stdout.encoding)
             speaking.enter_context(language.spoken(reader))
-            if reader != language.ENGLISH or not {"-h", "--help"}.isdisjoint(line.arguments):
+            if reader != language.ENGLISH:
                 from referee_cli import helping
 
                 sys.exit(helping.run(line.root, line.arguments))
