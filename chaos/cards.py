@@ -1,6 +1,7 @@
 """Imports invented cards from their Japanese text, and keeps loading them into the referees' library."""
 
 import json
+import time
 
 import grpc
 
@@ -15,7 +16,7 @@ from referee_client.connection import new_request_id
 GAME = "precious-memories"
 DECK = printed.DECK
 _ACTIONS_BETWEEN_LOADS = 8_000
-_TRIES = 10
+_PATIENCE_SECONDS = 180
 
 
 def edition(number: int) -> tuple[str, bytes]:
@@ -41,11 +42,12 @@ async def keep_loading(hall: Hall) -> None:
 async def _load(hall: Hall) -> None:
     (new_card, card_set), request_id = edition(len(hall.loads)), new_request_id()
     # The SDK gives up after a few uploads, and leaves the rest to its caller.
-    for tries_left in reversed(range(_TRIES)):
+    give_up_at = time.monotonic() + _PATIENCE_SECONDS
+    while True:
         try:
             answer = await hall.organiser().library.load(card_set, request_id=request_id)
         except RefereeError as error:
-            if error.code != grpc.StatusCode.UNAVAILABLE or not tries_left:
+            if error.code != grpc.StatusCode.UNAVAILABLE or time.monotonic() > give_up_at:
                 raise
         else:
             hall.loads.append(Load(new_card, answer.change))
