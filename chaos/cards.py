@@ -5,7 +5,7 @@ import time
 
 import grpc
 
-from chaos.hall import Hall
+from chaos.hall import PATIENCE_SECONDS, Hall
 from chaos.testimony import Load
 from corpus.making import printed
 from referee.games.precious_memories.importing import finishing, from_json, judging, merging
@@ -16,7 +16,6 @@ from referee_client.connection import new_request_id
 GAME = "precious-memories"
 DECK = printed.DECK
 _ACTIONS_BETWEEN_LOADS = 8_000
-_PATIENCE_SECONDS = 180
 
 
 def edition(number: int) -> tuple[str, bytes]:
@@ -42,7 +41,7 @@ async def keep_loading(hall: Hall) -> None:
 async def _load(hall: Hall) -> None:
     (new_card, card_set), request_id = edition(len(hall.loads)), new_request_id()
     # The SDK gives up after a few uploads, and leaves the rest to its caller.
-    give_up_at = time.monotonic() + _PATIENCE_SECONDS
+    give_up_at = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:
             answer = await hall.organiser().library.load(card_set, request_id=request_id)

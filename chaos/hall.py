@@ -15,7 +15,7 @@ from referee_client import Connection, Referee, RefereeError
 from referee_client.connection import new_request_id
 
 _CONNECTIONS = 9
-_PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 180
 _SAID_NO = (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.FAILED_PRECONDITION)
 
 # Is given a client and a request id.
@@ -37,7 +37,7 @@ class Hall:
         self.failures: list[str] = []
         self._digest = gist_of if referees.old else digest_of
         *self._connections, self._to_the_first, self._to_the_last = (
-            Connection(address, patience=_PATIENCE_SECONDS, first_patience=_PATIENCE_SECONDS)
+            Connection(address, patience=PATIENCE_SECONDS, first_patience=PATIENCE_SECONDS)
             for address in [*[referees.address] * _CONNECTIONS, referees.first_address, referees.last_address]
         )
 
