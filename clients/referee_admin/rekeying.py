@@ -91,8 +91,9 @@ async def restore_keys(folder: Path, redis_url: str, path: Path) -> Keys:
         pass  # Only its end tells that it is undamaged.
     backed_up = keys.keys_from(saved.keys, path)
     async with data_folder.existing_store(folder, redis_url) as store:
-        mark, theirs = await read_mark(store), Mark.of(backed_up)
-        if mark and mark.follows(theirs) and not theirs.follows(mark):
+        try:
+            await ownership.check(store, backed_up, path, await read_mark(store))
+        except ownership.OlderKeys:
             raise BadInput(
                 say(
                     "{path} is from before the keys were changed. If the later ones are lost for good, "
@@ -101,12 +102,11 @@ async def restore_keys(folder: Path, redis_url: str, path: Path) -> Keys:
                     path=path,
                     file=KEYS_FILE,
                 )
-            )
-        await ownership.check(store, backed_up, path, mark)
+            ) from None
     if saved.organiser_token and not (folder / keys.ORGANISER_TOKEN_FILE).exists():
         keys.load_or_make_organiser_token(folder, saved.organiser_token)
     with suppress(BadInput):
-        if Mark.of(present := keys.load_keys(folder)).follows(theirs):
+        if Mark.of(present := keys.load_keys(folder)).follows(Mark.of(backed_up)):
             return present
     _set_aside(folder / KEYS_FILE)
     keys.store_keys(folder, saved.keys, may_replace=True)

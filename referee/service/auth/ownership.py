@@ -29,7 +29,11 @@ class WrongKeys(BadInput):
     pass
 
 
-class OlderSigningKey(WrongKeys):
+class OlderKeys(WrongKeys):
+    """They were the store's, until they were changed."""
+
+
+class OlderSigningKey(OlderKeys):
     """Tokens are unaffected, and what it signs still verifies."""
 
 
@@ -109,7 +113,7 @@ async def check(store: Store, keys: Keys, path: Path, mark: Mark | None) -> None
     elif ours.follows(mark):
         return
     elif mark.follows(ours):
-        raise (OlderSigningKey if ours.has_secret_of(mark) else WrongKeys)(
+        raise (OlderSigningKey if ours.has_secret_of(mark) else OlderKeys)(
             say(
                 "{path} is out of date: the keys of Redis at {redis} have been changed since. Copy "
                 "{file} from "
